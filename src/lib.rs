@@ -1,0 +1,33 @@
+//! Easing and interpolation for microcontrollers.
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
+#![cfg_attr(
+    not(test),
+    warn(
+        clippy::panic,
+        clippy::unwrap_used,
+        clippy::expect_used,
+        clippy::unreachable
+    )
+)]
+
+mod time;
+
+pub use time::{Instant, Uptime};
+
+/// Unwraps one of this crate's `const` constructors at compile time.
+///
+/// A bad argument stops the build with the error's message, so the firmware carries neither the
+/// check nor a panic.
+#[macro_export]
+macro_rules! checked {
+    ($result:expr) => {
+        const {
+            match $result {
+                ::core::result::Result::Ok(value) => value,
+                ::core::result::Result::Err(error) => ::core::panic!("{}", error.message()),
+            }
+        }
+    };
+}
