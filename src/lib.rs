@@ -12,9 +12,17 @@
     )
 )]
 
+#[allow(dead_code, unused_imports)]
+mod ease;
+#[allow(dead_code)]
+mod math;
+#[allow(dead_code)]
 mod time;
+mod value;
 
+pub use ease::{Direction, Ease, EaseError, Fraction, Jump, Rate, Style};
 pub use time::{Instant, Uptime};
+pub use value::{Lerp, Moving, Scalar, Velocity};
 
 /// Unwraps one of this crate's `const` constructors at compile time.
 ///

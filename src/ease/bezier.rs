@@ -1,0 +1,97 @@
+//! CSS `cubic-bezier`, by sixteen halvings that need only shifts and adds.
+
+use super::shape::BEZIER_UNIT;
+
+const UNIT: i32 = BEZIER_UNIT;
+
+/// The two inner control points, in ten-thousandths.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bezier {
+    pub(super) x1: i32,
+    pub(super) y1: i32,
+    pub(super) x2: i32,
+    pub(super) y2: i32,
+}
+
+/// The coefficients of s, s² and s³ for one coordinate.
+#[inline]
+const fn coefficients(first: i32, second: i32) -> (i32, i32, i32) {
+    (
+        3 * first,
+        3 * (second - 2 * first),
+        UNIT + 3 * (first - second),
+    )
+}
+
+/// `value` · `share` / 2¹⁶, rounded down.
+#[inline]
+const fn scale(value: i32, share: u16) -> i32 {
+    (value >> 16) * share as i32 + ((value as u16 as u32 * share as u32) >> 16) as i32
+}
+
+impl Bezier {
+    /// The curve's parameter, times 2¹⁶, at which x is `progress` / 2²⁴.
+    ///
+    /// A bisection always ends further right for a larger target, however its sums round. It keeps
+    /// x's Taylor terms for the step that it tries next, and doubles the distance left where it
+    /// would have halved the first of them.
+    #[inline]
+    const fn parameter(self, progress: u32) -> u16 {
+        let (linear, square, cube) = coefficients(self.x1, self.x2);
+        let (mut linear, mut square, mut cube) = (linear << 13, square << 12, cube << 11);
+        // The unit is 2¹⁴ ten-thousandths, so this is progress · 10000 / 2¹⁰.
+        let mut left: i32 = (progress * 9 + ((progress * 49) >> 6)) as i32;
+        // The marker bit leaves the byte when eight digits are in.
+        let mut digits: u32 = 1;
+        while digits < 1 << 8 {
+            digits <<= 1;
+            let step: i32 = linear + square + cube;
+            if left >= step {
+                left -= step;
+                linear = step + square + 2 * cube;
+                square += 3 * cube;
+                digits += 1;
+            }
+            left <<= 1;
+            square >>= 1;
+            cube >>= 2;
+        }
+        // By now the cube term moves x by less than 2⁻²².
+        while digits >> 16 == 0 {
+            digits <<= 1;
+            let step: i32 = linear + square;
+            if left >= step {
+                left -= step;
+                linear = step + square;
+                digits += 1;
+            }
+            left <<= 1;
+            square >>= 1;
+        }
+        digits as u16
+    }
+
+    /// The height at `progress`, both times 2²⁴.
+    #[inline]
+    pub(super) const fn height(self, progress: u32) -> i32 {
+        let s: u16 = self.parameter(progress);
+        let (linear, square, cube) = coefficients(self.y1, self.y2);
+        // In 2¹¹ ten-thousandths, the largest term is 59 · 10000 · 2¹¹, which fits.
+        let y: i32 = scale(cube << 11, s) + (square << 11);
+        let y: i32 = scale(scale(y, s) + (linear << 11), s);
+        scale(y, ((1_i64 << 29) / UNIT as i64) as u16)
+    }
+
+    /// dy/dx at `progress`, times 2²⁴. It is huge, but finite, where the curve is vertical.
+    pub(super) fn slope(self, progress: u32) -> i64 {
+        // The middle of the last interval is never at an end, where both derivatives may be zero.
+        let s: i64 = 2 * i64::from(self.parameter(progress)) + 1;
+        let derivative = |first: i32, second: i32| -> i64 {
+            let (linear, square, cube) = coefficients(first, second);
+            (3 * i64::from(cube) * s + (i64::from(square) << 18)) * s + (i64::from(linear) << 34)
+        };
+        let (dx, dy): (i64, i64) = (derivative(self.x1, self.x2), derivative(self.y1, self.y2));
+        let slope: i128 = (i128::from(dy) << 24) / i128::from(dx.max(1));
+        slope.clamp(-(1 << 56), 1 << 56) as i64
+    }
+}

@@ -1,0 +1,89 @@
+//! The one entry to every curve that is not standard.
+//!
+//! An `Ease` reaches it through a pointer that only those curves' constructors set, so firmware
+//! that keeps to the standard curves does not link it.
+
+use super::bezier::Bezier;
+use super::shape::{Packed, Shape};
+use super::style::Fold;
+use super::{Direction, Fraction, Jump, tuned};
+use crate::math;
+
+/// The type of [`evaluate`].
+pub(crate) type Kernel = fn(&Packed, u32, u32, u32) -> Fraction;
+
+/// How many bits the pace has below progress's 24: as many as fit in a word.
+const fn pace_shift(duration: u32) -> u32 {
+    match duration {
+        ..0x100 => 8,
+        0x100..0x1_0000 => 16,
+        0x1_0000..0x100_0000 => 24,
+        _ => 32,
+    }
+}
+
+/// Progress a millisecond.
+pub(super) const fn pace(duration: u32) -> u32 {
+    math::div_rem((1 << (24 + pace_shift(duration))) - 1, duration as u64).0 as u32
+}
+
+/// `elapsed` / `duration`, times 2²⁴, and less than 2 too small.
+#[inline]
+const fn progress(elapsed: u32, duration: u32, pace: u32) -> u32 {
+    match pace_shift(duration) {
+        8 => (elapsed * pace) >> 8,
+        16 => elapsed * (pace >> 16) + ((elapsed * (pace & 0xffff)) >> 16),
+        24 => (math::widening_mul(elapsed, pace) >> 24) as u32,
+        _ => (math::widening_mul(elapsed, pace) >> 32) as u32,
+    }
+}
+
+/// The curve at `elapsed`, which is at most `duration`.
+pub(super) const fn evaluate(curve: &Packed, elapsed: u32, duration: u32, pace: u32) -> Fraction {
+    if elapsed >= duration {
+        return Fraction::ONE;
+    }
+    let t: u32 = progress(elapsed, duration, pace);
+    Fraction::from_kernel(match curve.shape() {
+        Shape::Steps(steps, jump) => stairs(steps, jump, curve.tail, t, elapsed, duration),
+        _ if elapsed == 0 => 0,
+        Shape::Bezier { x1, y1, x2, y2 } => Bezier { x1, y1, x2, y2 }.height(t),
+        // Elastic steps as it leaves zero, so a first millisecond must not round down to none.
+        _ => folded(curve, if t == 0 { 1 } else { t }),
+    })
+}
+
+#[inline(never)]
+const fn stairs(steps: u16, jump: Jump, rise: u32, t: u32, elapsed: u32, duration: u32) -> i32 {
+    // Progress is a little short, which can lose a step right on its edge; the times are exact.
+    let mut step: u32 = (math::widening_mul(t, steps as u32) >> 24) as u32;
+    if math::widening_mul(step + 1, duration) <= math::widening_mul(elapsed, steps as u32) {
+        step += 1;
+    }
+    step += jump.at_start() as u32;
+    if step >= jump.jumps(steps) {
+        1 << 24
+    } else {
+        ((step * rise + 64) >> 7) as i32
+    }
+}
+
+#[inline(never)]
+const fn folded(curve: &Packed, t: u32) -> i32 {
+    let shape: Shape = curve.shape();
+    let direction: Direction = match shape {
+        Shape::Back(direction, _) | Shape::Elastic(direction, _) | Shape::Bounce(direction, _) => {
+            direction
+        }
+        Shape::Smootherstep => Direction::InOut,
+        _ => return tuned::smoothstep(t),
+    };
+    let fold: Fold = direction.fold(t, 1 << 24);
+    let (t, derived): (i64, i64) = (fold.reach as i64, curve.tail as i64);
+    fold.unfold(match shape {
+        Shape::Back(..) => tuned::back(t, derived) as i32,
+        Shape::Elastic(..) => tuned::elastic(t, derived) as i32,
+        Shape::Bounce(..) => tuned::Arc::at(t, derived).height() as i32,
+        _ => tuned::smootherstep_in(fold.reach),
+    })
+}

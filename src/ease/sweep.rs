@@ -1,0 +1,88 @@
+//! A curve laid over a duration.
+
+use super::{Ease, Fraction, Rate, custom, slope};
+
+/// A curve, a duration, and the reciprocal that spares each tick a division.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Sweep {
+    pub(crate) ease: Ease,
+    pub(crate) duration: u32,
+    /// The pace: 48 bits for a standard curve, and only the high word for any other.
+    pub(crate) pace_high: u32,
+    pub(crate) pace_low: u16,
+}
+
+impl Sweep {
+    pub(crate) const fn new(duration: u32, ease: Ease) -> Self {
+        let pace: u64 = match ease.curve.as_standard() {
+            Some(standard) => standard.pace(duration),
+            None => (custom::pace(duration) as u64) << 16,
+        };
+        Self {
+            ease,
+            duration,
+            pace_high: (pace >> 16) as u32,
+            pace_low: pace as u16,
+        }
+    }
+
+    const fn pace(&self) -> u64 {
+        (self.pace_high as u64) << 16 | self.pace_low as u64
+    }
+
+    /// The eased fraction after `elapsed`: one from the duration on.
+    pub(crate) fn at(&self, elapsed: u32) -> Fraction {
+        match (self.ease.curve.as_standard(), self.ease.kernel) {
+            _ if elapsed >= self.duration => Fraction::ONE,
+            (Some(standard), _) => standard.at(elapsed, self.duration, self.pace()),
+            (None, Some(kernel)) => {
+                kernel(&self.ease.curve, elapsed, self.duration, self.pace_high)
+            }
+            (None, None) => Fraction::ONE,
+        }
+    }
+
+    /// The same as [`at`](Self::at), for the compiler, which cannot call through a pointer.
+    const fn const_at(&self, elapsed: u32) -> Fraction {
+        match self.ease.curve.as_standard() {
+            Some(standard) => standard.at(elapsed, self.duration, self.pace()),
+            None => custom::evaluate(&self.ease.curve, elapsed, self.duration, self.pace_high),
+        }
+    }
+
+    /// When the curve first reaches `travel`, or the duration if it never does. A peak that stays
+    /// above `travel` for less than 1/128 of the duration may be passed over.
+    pub(crate) const fn first_reaching(&self, travel: Fraction) -> u32 {
+        let stride: u32 = self.duration / 128 + 1;
+        let (mut before, mut after): (u32, u32) = (0, 0);
+        while after < self.duration && self.const_at(after).to_bits() < travel.to_bits() {
+            before = after;
+            after += if self.duration - after < stride {
+                self.duration - after
+            } else {
+                stride
+            };
+        }
+        while after - before > 1 {
+            let middle: u32 = before + (after - before) / 2;
+            if self.const_at(middle).to_bits() < travel.to_bits() {
+                before = middle;
+            } else {
+                after = middle;
+            }
+        }
+        after
+    }
+
+    /// How fast the eased fraction changes at `elapsed`.
+    pub(crate) fn rate(&self, elapsed: u32) -> Rate {
+        if self.duration == 0 || elapsed > self.duration {
+            return Rate::ZERO;
+        }
+        Rate::over(
+            slope::slope(&self.ease.curve, elapsed, self.duration),
+            self.duration,
+        )
+    }
+}

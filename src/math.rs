@@ -1,0 +1,128 @@
+//! Wide multiplication and division, shaped for cores that have neither.
+
+/// Whether the core lacks a 32 × 32 → 64-bit multiply, as the Cortex-M0 does.
+///
+/// It only chooses between two routes to the same bits. Arm cores without atomics are the ones
+/// without `SMULL`, and stable Rust has no more direct test.
+pub(crate) const NARROW: bool = cfg!(any(
+    all(target_arch = "arm", not(target_has_atomic = "32")),
+    target_pointer_width = "16"
+));
+
+/// Quotient and remainder. A zero divisor gives zero and the dividend.
+#[inline]
+pub(crate) const fn div_rem(dividend: u64, divisor: u64) -> (u64, u64) {
+    if divisor == 0 {
+        (0, dividend)
+    } else if NARROW {
+        long_division(dividend, divisor)
+    } else {
+        (dividend / divisor, dividend % divisor)
+    }
+}
+
+/// A tenth of the size of the compiler's routine, and quick when the quotient is small.
+#[inline(never)]
+const fn long_division(mut rest: u64, mut divisor: u64) -> (u64, u64) {
+    let mut steps: u32 = 1;
+    while divisor <= rest >> 1 && steps < 64 {
+        divisor <<= 1;
+        steps += 1;
+    }
+    let mut quotient: u64 = 0;
+    while steps > 0 {
+        quotient <<= 1;
+        if rest >= divisor {
+            rest -= divisor;
+            quotient |= 1;
+        }
+        divisor >>= 1;
+        steps -= 1;
+    }
+    (quotient, rest)
+}
+
+/// The whole product.
+#[inline]
+pub(crate) const fn widening_mul(a: u32, b: u32) -> u64 {
+    if NARROW {
+        widening_mul_by_halves(a, b)
+    } else {
+        a as u64 * b as u64
+    }
+}
+
+const fn widening_mul_by_halves(a: u32, b: u32) -> u64 {
+    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
+    let low: u32 = a_low * b_low;
+    // A 16 × 16-bit product leaves room for two more 16-bit terms.
+    let cross: u32 = a_high * b_low + (low >> 16);
+    let middle: u32 = a_low * b_high + (cross & 0xffff);
+    let high: u32 = a_high * b_high + (cross >> 16) + (middle >> 16);
+    (high as u64) << 32 | (middle << 16 | low & 0xffff) as u64
+}
+
+/// A divisor with its reciprocal, so that a tick multiplies where it would have divided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Divisor {
+    value: u32,
+    /// (2³² − 1) / value, rounded down.
+    reciprocal: u32,
+}
+
+impl Divisor {
+    /// Zero counts as one.
+    pub(crate) const fn new(value: u32) -> Self {
+        let value: u32 = if value == 0 { 1 } else { value };
+        Self {
+            value,
+            reciprocal: div_rem(u32::MAX as u64, value as u64).0 as u32,
+        }
+    }
+
+    pub(crate) const fn get(self) -> u32 {
+        self.value
+    }
+
+    /// Quotient and remainder.
+    pub(crate) const fn div_rem(self, mut dividend: u64) -> (u64, u32) {
+        let mut quotient: u64 = 0;
+        // Each estimate is too small, but by less than half, so the high word dies quickly.
+        while dividend >> 32 != 0 {
+            let part: u64 = widening_mul((dividend >> 32) as u32, self.reciprocal);
+            quotient += part;
+            dividend -= part * self.value as u64;
+        }
+        let mut part: u32 = (widening_mul(dividend as u32, self.reciprocal) >> 32) as u32;
+        let mut rest: u32 = dividend as u32 - part * self.value;
+        if rest >= self.value {
+            rest -= self.value;
+            part += 1;
+        }
+        (quotient + part as u64, rest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_route_agrees_with_the_built_in_operators() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut any = || match rng.u8(..8) {
+            0 => u64::MAX >> rng.u32(..64),
+            1 => 1 << rng.u32(..64),
+            _ => rng.u64(..) >> rng.u32(..64),
+        };
+        for _ in 0..200_000 {
+            let (a, b) = (any(), any().max(1));
+            assert_eq!(long_division(a, b), (a / b, a % b));
+            let (x, y) = (a as u32, (b as u32).max(1));
+            let wide = u64::from(y);
+            assert_eq!(widening_mul_by_halves(x, y), u64::from(x) * wide);
+            assert_eq!(Divisor::new(y).div_rem(a), (a / wide, (a % wide) as u32));
+        }
+    }
+}

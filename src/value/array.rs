@@ -1,0 +1,28 @@
+//! Arrays move element by element.
+
+use super::{Lerp, Moving};
+use crate::ease::{Fraction, Rate};
+
+impl<T: Lerp, const N: usize> Lerp for [T; N] {
+    #[inline]
+    fn lerp(mut self, to: Self, fraction: Fraction) -> Self {
+        for (element, goal) in self.iter_mut().zip(to) {
+            *element = element.lerp(goal, fraction);
+        }
+        self
+    }
+}
+
+impl<T: Moving, const N: usize> Moving for [T; N] {
+    type Velocity = [T::Velocity; N];
+
+    const STILL: Self::Velocity = [T::STILL; N];
+
+    fn velocity(self, to: Self, at: Fraction, rate: Rate) -> Self::Velocity {
+        let mut velocity: Self::Velocity = Self::STILL;
+        for (element, (from, goal)) in velocity.iter_mut().zip(self.into_iter().zip(to)) {
+            *element = from.velocity(goal, at, rate);
+        }
+        velocity
+    }
+}

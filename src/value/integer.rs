@@ -1,0 +1,136 @@
+//! The integers: `from + round(span · fraction)`, saturating. Every route gives those same bits.
+
+use super::{Lerp, Moving, Velocity};
+use crate::ease::{Fraction, Rate};
+use crate::math::NARROW;
+
+/// An 8-, 16- or 32-bit integer: a value that has a distance and can glide.
+pub trait Scalar: Moving<Velocity = Velocity> + Ord + Into<i64> + sealed::Range {}
+
+pub(crate) mod sealed {
+    pub trait Range {
+        const LEAST: i64;
+        const MOST: i64;
+
+        fn saturating_from(wide: i64) -> Self;
+    }
+}
+
+/// `span · fraction`, rounded, for a span of at most 16 bits and a sign.
+#[inline(always)]
+fn short_share(span: i32, fraction: Fraction) -> i32 {
+    if NARROW {
+        short_share_by_halves(span, fraction)
+    } else {
+        wide_share(i64::from(span), fraction) as i32
+    }
+}
+
+#[inline(always)]
+fn short_share_by_halves(span: i32, fraction: Fraction) -> i32 {
+    let bits: i32 = fraction.to_bits();
+    // The fraction's high part has 15 bits and a sign, so its product fits.
+    let product: i32 = span * (bits >> 12) + ((span * (bits & 0xfff)) >> 12);
+    ((product >> 11) + 1) >> 1
+}
+
+#[inline(always)]
+fn wide_share(span: i64, fraction: Fraction) -> i64 {
+    (span * i64::from(fraction.to_bits()) + (1 << 23)) >> 24
+}
+
+/// The general case for 32 bits, kept out of line so that the common one stays small.
+#[inline(never)]
+fn lerp_wide(from: i32, to: i32, fraction: Fraction) -> i32 {
+    let span: i64 = i64::from(to) - i64::from(from);
+    <i32 as sealed::Range>::saturating_from(i64::from(from) + wide_share(span, fraction))
+}
+
+impl Lerp for i32 {
+    #[inline(always)]
+    fn lerp(self, to: Self, fraction: Fraction) -> Self {
+        let quick: Option<i32> = to
+            .checked_sub(self)
+            .filter(|span| span.unsigned_abs() >> if NARROW { 16 } else { 28 } == 0)
+            .and_then(|span| self.checked_add(short_share(span, fraction)));
+        quick.unwrap_or_else(|| lerp_wide(self, to, fraction))
+    }
+}
+
+impl Lerp for u32 {
+    #[inline(always)]
+    fn lerp(self, to: Self, fraction: Fraction) -> Self {
+        // Flipping the top bit maps one range onto the other and keeps every distance.
+        const FLIP: u32 = 1 << 31;
+        ((self ^ FLIP) as i32).lerp((to ^ FLIP) as i32, fraction) as u32 ^ FLIP
+    }
+}
+
+macro_rules! short_integers {
+    ($($integer:ty),*) => {$(
+        impl Lerp for $integer {
+            #[inline(always)]
+            fn lerp(self, to: Self, fraction: Fraction) -> Self {
+                let from: i32 = i32::from(self);
+                let value: i32 = from + short_share(i32::from(to) - from, fraction);
+                Self::try_from(value).unwrap_or(if value < 0 { Self::MIN } else { Self::MAX })
+            }
+        }
+    )*};
+}
+
+short_integers!(u8, i8, u16, i16);
+
+fn velocity<T: Scalar>(from: T, to: T, at: Fraction, rate: Rate) -> Velocity {
+    let (from, to): (i64, i64) = (from.into(), to.into());
+    if (T::LEAST..=T::MOST).contains(&(from + wide_share(to - from, at))) {
+        Velocity::saturating((i128::from(to - from) * i128::from(rate.to_bits())) / (1 << 16))
+    } else {
+        // An overshoot has pinned the value against the end of its type.
+        Velocity::ZERO
+    }
+}
+
+macro_rules! scalars {
+    ($($integer:ty),*) => {$(
+        impl Scalar for $integer {}
+
+        impl sealed::Range for $integer {
+            const LEAST: i64 = Self::MIN as i64;
+            const MOST: i64 = Self::MAX as i64;
+
+            #[inline]
+            fn saturating_from(wide: i64) -> Self {
+                Self::try_from(wide).unwrap_or(if wide < 0 { Self::MIN } else { Self::MAX })
+            }
+        }
+
+        impl Moving for $integer {
+            type Velocity = Velocity;
+
+            const STILL: Velocity = Velocity::ZERO;
+
+            fn velocity(self, to: Self, at: Fraction, rate: Rate) -> Velocity {
+                velocity(self, to, at, rate)
+            }
+        }
+    )*};
+}
+
+scalars!(u8, i8, u16, i16, u32, i32);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_route_for_narrow_cores_gives_the_same_bits() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..200_000 {
+            let span = [rng.i32(-65535..=65535), 65535, -65535][rng.usize(..3)];
+            let fraction = Fraction::from_bits(rng.i32(..) >> rng.u32(..12));
+            let narrow = short_share_by_halves(span, fraction);
+            assert_eq!(i64::from(narrow), wide_share(span.into(), fraction));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The two things that a motion asks of a value.
+
+use crate::ease::{Fraction, Rate};
+
+/// A value that can be tweened.
+///
+/// ```
+/// use microtween::{Fraction, Lerp};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq)]
+/// struct Head { pan: i16, tilt: i16 }
+///
+/// impl Lerp for Head {
+///     fn lerp(self, to: Self, fraction: Fraction) -> Self {
+///         Head { pan: self.pan.lerp(to.pan, fraction), tilt: self.tilt.lerp(to.tilt, fraction) }
+///     }
+/// }
+///
+/// let halfway = Head { pan: 0, tilt: 40 }.lerp(Head { pan: 90, tilt: 0 }, Fraction::HALF);
+/// assert_eq!(halfway, Head { pan: 45, tilt: 20 });
+/// ```
+pub trait Lerp: Copy + 'static {
+    /// The value `fraction` of the way from `self` to `to`.
+    ///
+    /// Zero must give `self` and one must give `to`. The fraction may overshoot either end, and
+    /// the result should then saturate where the type runs out.
+    #[must_use]
+    fn lerp(self, to: Self, fraction: Fraction) -> Self;
+}
+
+/// A value whose motions have a velocity.
+///
+/// ```
+/// use microtween::{Fraction, Moving, Rate};
+///
+/// let twice_a_second = Rate::from_bits(2 << 40);
+/// assert_eq!(500_u16.velocity(200, Fraction::HALF, twice_a_second).per_second(), -600);
+/// ```
+pub trait Moving: Lerp {
+    /// The type of its velocity.
+    type Velocity: Copy;
+
+    /// No velocity.
+    const STILL: Self::Velocity;
+
+    /// The velocity of `self.lerp(to, at)` while `at` changes at `rate`.
+    #[must_use]
+    fn velocity(self, to: Self, at: Fraction, rate: Rate) -> Self::Velocity;
+}
