@@ -17,6 +17,8 @@ mod ease;
 #[allow(dead_code)]
 mod math;
 #[allow(dead_code)]
+pub mod output;
+pub mod props;
 mod time;
 mod value;
 

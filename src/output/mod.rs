@@ -1,0 +1,62 @@
+//! Servos and dimmers over [`embedded_hal::pwm::SetDutyCycle`].
+//!
+//! An output is fed a value on each tick, usually a `u16` channel's. It uses integers only, does
+//! not divide after set-up (angles apart), and writes to the PWM only when the duty changes.
+
+mod dimmer;
+mod duty;
+mod response;
+mod servo;
+mod servo_config;
+
+pub use dimmer::Dimmer;
+pub use response::Response;
+pub use servo::Servo;
+pub use servo_config::ServoConfig;
+
+use core::fmt;
+
+/// A setting that makes no sense for an output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum OutputError {
+    /// The servo's first end is zero, or is not below its second.
+    Ends,
+    /// The servo's lower limit is zero, or is above its upper limit.
+    Limits,
+    /// The servo's longest pulse fills its frame.
+    Frame,
+    /// The servo's travel is zero degrees, or more than 3,600.
+    Travel,
+    /// The slew limit is zero, so the servo could never move.
+    Slew,
+    /// The PWM is so coarse that no duty gives a pulse within the servo's limits.
+    Resolution,
+    /// The gamma is not between 0.25 and 4.
+    Gamma,
+}
+
+impl OutputError {
+    /// What is wrong, in words.
+    #[must_use]
+    pub const fn message(&self) -> &'static str {
+        match self {
+            Self::Ends => "a servo's ends must be above zero, the shorter pulse first",
+            Self::Limits => "a servo's limits must be above zero, the shorter pulse first",
+            Self::Frame => "a servo's longest pulse must be shorter than its frame",
+            Self::Travel => "a servo's travel must be 1 to 3600 degrees",
+            Self::Slew => "a slew limit must be above zero",
+            Self::Resolution => "the PWM has no duty within the servo's limits",
+            Self::Gamma => "gamma must be between 0.25 and 4",
+        }
+    }
+}
+
+impl fmt::Display for OutputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+impl core::error::Error for OutputError {}

@@ -1,0 +1,83 @@
+//! The slew limit that doors and servos share.
+//!
+//! This is the one place that keeps state from tick to tick, because it stands for where a
+//! mechanism is, which no description of a motion can tell.
+
+use crate::Instant;
+
+/// A longer gap between updates is a sleep or a stall. The mechanism stood still during it, so
+/// it must not buy a large step.
+const LONGEST_TICK_MS: u64 = 100;
+
+/// What such a gap counts as, and how soon a lagging mechanism asks for its next update.
+pub(crate) const TICK_MS: u64 = 20;
+
+/// A speed limit, in 2⁻¹⁶ counts a millisecond.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct SlewRate(u32);
+
+impl SlewRate {
+    pub(crate) const UNLIMITED: Self = Self(u32::MAX);
+    pub(crate) const ZERO: Self = Self(0);
+
+    pub(crate) const fn per_second(counts: u32) -> Self {
+        // 65,536 / 1,000 is 8,192 / 125. Splitting the quotient keeps the sum in 32 bits.
+        Self(
+            (counts / 125)
+                .saturating_mul(8192)
+                .saturating_add(counts % 125 * 8192 / 125),
+        )
+    }
+
+    fn reach(self, elapsed_ms: u64) -> u32 {
+        let ms = if elapsed_ms > LONGEST_TICK_MS {
+            TICK_MS
+        } else {
+            elapsed_ms
+        };
+        if self == Self::UNLIMITED {
+            u32::MAX
+        } else {
+            self.0.saturating_mul(ms as u32)
+        }
+    }
+}
+
+/// A position that chases a goal at a limited speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Slew {
+    /// In 2⁻¹⁶ counts, so that a slow limit and a fast tick still add up to motion.
+    position: u32,
+    updated: Instant,
+}
+
+impl Slew {
+    pub(crate) const fn at(position: u16, now: Instant) -> Self {
+        Self {
+            position: (position as u32) << 16,
+            updated: now,
+        }
+    }
+
+    pub(crate) const fn position(self) -> u16 {
+        // The position is at most 0xffff_0000, so the sum fits.
+        (self.position.wrapping_add(0x8000) >> 16) as u16
+    }
+
+    #[must_use]
+    pub(crate) fn toward(self, goal: u16, rate: SlewRate, now: Instant) -> Self {
+        let reach = rate.reach(now.elapsed_since(self.updated));
+        let goal = u32::from(goal) << 16;
+        let position = if goal > self.position {
+            self.position.saturating_add(reach).min(goal)
+        } else {
+            self.position.saturating_sub(reach).max(goal)
+        };
+        Self {
+            position,
+            updated: now.max(self.updated),
+        }
+    }
+}

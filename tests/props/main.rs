@@ -1,0 +1,3 @@
+//! Doors, zones, cue tables and light effects.
+
+mod zone;
