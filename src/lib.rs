@@ -16,15 +16,17 @@
 mod ease;
 #[allow(dead_code)]
 mod math;
-#[allow(dead_code)]
 pub mod output;
 pub mod props;
+#[allow(dead_code)]
 mod time;
 mod value;
 
 pub use ease::{Direction, Ease, EaseError, Fraction, Jump, Rate, Style};
 pub use time::{Instant, Uptime};
-pub use value::{Lerp, Moving, Scalar, Velocity};
+pub use value::{Angle, Lerp, Moving, Scalar, Velocity};
+#[cfg(feature = "micromath")]
+pub use value::{Pose, PoseVelocity};
 
 /// Unwraps one of this crate's `const` constructors at compile time.
 ///

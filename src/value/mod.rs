@@ -1,10 +1,25 @@
 //! What can be interpolated.
 
+mod angle;
 mod array;
+mod boolean;
+#[cfg(feature = "rgb")]
+mod colour;
+mod float;
 mod integer;
+#[cfg(feature = "micromath")]
+mod pose;
+#[cfg(feature = "micromath")]
+mod quaternion;
 mod traits;
+mod tuple;
+#[cfg(feature = "micromath")]
+mod vector;
 mod velocity;
 
+pub use angle::Angle;
 pub use integer::Scalar;
+#[cfg(feature = "micromath")]
+pub use pose::{Pose, PoseVelocity};
 pub use traits::{Lerp, Moving};
 pub use velocity::Velocity;

@@ -1,0 +1,32 @@
+//! The `rgb` crate's colours move component by component.
+
+use rgb::{Rgb, Rgba};
+
+use super::{Lerp, Moving};
+use crate::ease::{Fraction, Rate};
+
+macro_rules! colours {
+    ($($colour:ident { $($part:ident),+ })+) => {$(
+        impl<T: Lerp> Lerp for $colour<T> {
+            #[inline]
+            fn lerp(self, to: Self, fraction: Fraction) -> Self {
+                Self { $($part: self.$part.lerp(to.$part, fraction)),+ }
+            }
+        }
+
+        impl<T: Moving> Moving for $colour<T> {
+            type Velocity = $colour<T::Velocity>;
+
+            const STILL: Self::Velocity = $colour { $($part: T::STILL),+ };
+
+            fn velocity(self, to: Self, at: Fraction, rate: Rate) -> Self::Velocity {
+                $colour { $($part: self.$part.velocity(to.$part, at, rate)),+ }
+            }
+        }
+    )+};
+}
+
+colours! {
+    Rgb { r, g, b }
+    Rgba { r, g, b, a }
+}
