@@ -22,7 +22,11 @@ pub mod props;
 mod time;
 mod value;
 
-pub use ease::{Direction, Ease, EaseError, Fraction, Jump, Rate, Style};
+#[cfg(feature = "libm")]
+pub use ease::libm_curves;
+#[cfg(feature = "micromath")]
+pub use ease::micromath_curves;
+pub use ease::{Direction, Ease, EaseError, Fraction, Jump, ParseEaseError, Rate, Style};
 pub use time::{Instant, Uptime};
 pub use value::{Angle, Lerp, Moving, Scalar, Velocity};
 #[cfg(feature = "micromath")]

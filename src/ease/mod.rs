@@ -4,7 +4,12 @@ mod bezier;
 mod curve;
 mod custom;
 mod fit;
+#[cfg(any(feature = "libm", feature = "micromath"))]
+mod float;
 mod fraction;
+mod names;
+mod names_parse;
+mod names_scan;
 mod shape;
 mod slope;
 mod standard;
@@ -14,7 +19,12 @@ mod table;
 mod tuned;
 
 pub use curve::Ease;
+#[cfg(feature = "libm")]
+pub use float::libm_curves;
+#[cfg(feature = "micromath")]
+pub use float::micromath_curves;
 pub use fraction::{Fraction, Rate};
+pub use names_parse::ParseEaseError;
 pub use shape::EaseError;
 pub use style::{Direction, Jump, Style};
 

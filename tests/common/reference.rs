@@ -81,7 +81,11 @@ pub fn bezier([x1, y1, x2, y2]: [f64; 4], t: f64) -> f64 {
     let (mut low, mut high) = (0.0, 1.0);
     for _ in 0..50 {
         let middle = (low + high) / 2.0;
-        *(if blend(x1, x2, middle) < t { &mut low } else { &mut high }) = middle;
+        *(if blend(x1, x2, middle) < t {
+            &mut low
+        } else {
+            &mut high
+        }) = middle;
     }
     blend(y1, y2, low)
 }
