@@ -12,13 +12,13 @@
     )
 )]
 
-#[allow(dead_code, unused_imports)]
 mod ease;
-#[allow(dead_code)]
+mod error;
 mod math;
+mod motion;
 pub mod output;
+mod pool;
 pub mod props;
-#[allow(dead_code)]
 mod time;
 mod value;
 
@@ -27,6 +27,12 @@ pub use ease::libm_curves;
 #[cfg(feature = "micromath")]
 pub use ease::micromath_curves;
 pub use ease::{Direction, Ease, EaseError, Fraction, Jump, ParseEaseError, Rate, Style};
+pub use error::Error;
+pub use motion::{
+    Cue, Effect, Flicker, Glide, Keyframe, Limits, Mapping, Noise, Pattern, PatternError, Pulse,
+    Speed, Target, Timing, Track, Tween,
+};
+pub use pool::{Channel, Ending, Event, MotionId, Pool, State};
 pub use time::{Instant, Uptime};
 pub use value::{Angle, Lerp, Moving, Scalar, Velocity};
 #[cfg(feature = "micromath")]

@@ -1,4 +1,4 @@
-//! Wide multiplication and division, shaped for cores that have neither.
+//! Integer arithmetic, shaped for cores with no divide and no wide multiply.
 
 /// Whether the core lacks a 32 × 32 → 64-bit multiply, as the Cortex-M0 does.
 ///
@@ -60,6 +60,13 @@ const fn widening_mul_by_halves(a: u32, b: u32) -> u64 {
     let middle: u32 = a_low * b_high + (cross & 0xffff);
     let high: u32 = a_high * b_high + (cross >> 16) + (middle >> 16);
     (high as u64) << 32 | (middle << 16 | low & 0xffff) as u64
+}
+
+/// A bijection in which every input bit moves about half of the output bits.
+pub(crate) const fn scramble(mut bits: u32) -> u32 {
+    bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
+    bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+    bits ^ bits >> 16
 }
 
 /// A divisor with its reciprocal, so that a tick multiplies where it would have divided.

@@ -15,8 +15,6 @@
 pub struct Instant(u64);
 
 impl Instant {
-    pub(crate) const NEVER: Self = Self(u64::MAX);
-
     /// The instant `millis` milliseconds after the clock's zero, which is usually boot.
     #[must_use]
     pub const fn from_millis(millis: u64) -> Self {

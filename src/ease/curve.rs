@@ -66,8 +66,12 @@ impl Ease {
     /// One of the standard curves.
     #[must_use]
     pub const fn new(style: Style, direction: Direction) -> Self {
+        Self::from_standard(Standard::new(style, direction))
+    }
+
+    pub(crate) const fn from_standard(standard: Standard) -> Self {
         Self {
-            curve: Packed::standard(Standard::new(style, direction)),
+            curve: Packed::standard(standard),
             kernel: None,
         }
     }

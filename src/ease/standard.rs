@@ -49,7 +49,7 @@ impl Standard {
     }
 
     /// The curve at `elapsed`, which is at most `duration`.
-    pub(super) const fn at(self, elapsed: u32, duration: u32, pace: u64) -> Fraction {
+    pub(crate) const fn at(self, elapsed: u32, duration: u32, pace: u64) -> Fraction {
         let fold: super::style::Fold = self.direction().fold(elapsed, duration);
         let height: i32 = if fold.reach == 0 {
             0
@@ -79,7 +79,7 @@ impl Standard {
         };
         let gain: i8 = if fold.halved { 1 } else { 2 };
         let stretch: Stretch = Stretch {
-            limit: tabled as u16,
+            limit: tabled.saturating_sub(1) as u16,
             first_segment: table::first_segment(self.style_number()),
             gain: if fold.mirrored { -gain } else { gain },
         };
@@ -102,7 +102,7 @@ const fn travel(millis: u32, duration: u32, pace: u64) -> u64 {
 /// the fold, without its end points or Circular's tail. It gives the same bits as [`Standard::at`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stretch {
-    /// The reach must be under this, and above zero.
+    /// The reach must be from one to this.
     pub(crate) limit: u16,
     pub(crate) first_segment: u8,
     /// From the table's height to a fraction: 2, or 1 if halved; negative if mirrored.

@@ -75,6 +75,14 @@ impl Sweep {
         after
     }
 
+    /// The slope at `progress`, times 2²⁴, and no more than a leg of `duration` can show.
+    pub(crate) fn slope_of(ease: Ease, progress: Fraction, duration: u32) -> i64 {
+        let most: i64 = i64::from(duration.max(128)) << 24;
+        slope::slope(&ease.curve, progress.unit_bits(), 1 << 24)
+            .min(most)
+            .max(-most)
+    }
+
     /// How fast the eased fraction changes at `elapsed`.
     pub(crate) fn rate(&self, elapsed: u32) -> Rate {
         if self.duration == 0 || elapsed > self.duration {

@@ -1,0 +1,69 @@
+//! Why a motion or a pool refused something.
+
+use core::fmt;
+
+/// Why a motion could not be described, or a pool refused a call. A refused call changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Error {
+    /// The pool has all the channels that it can hold.
+    Full,
+    /// The pool has this channel already, or a group names it twice.
+    DuplicateChannel,
+    /// The pool does not have this channel.
+    UnknownChannel,
+    /// Every one of the pool's effect slots is in use.
+    NoEffectSlot,
+    /// Another board owns the channel.
+    NotOwner,
+    /// The channel has no motion to act on.
+    AtRest,
+    /// A speed of zero, or one out of range.
+    Speed,
+    /// An acceleration limit of zero.
+    Acceleration,
+    /// A motion or a period would last longer than `u32::MAX` ms.
+    TooLong,
+    /// A track has no keyframes, or its loop takes no time.
+    EmptyTrack,
+    /// A track has more than 1,024 keyframes.
+    TooManyKeyframes,
+    /// A flicker's full letter is not one of `b` to `z`.
+    FullLetter,
+    /// A mapping's two measurements are the same.
+    EmptyRange,
+    /// A pulse's period is under 2 ms.
+    Period,
+}
+
+impl Error {
+    /// What is wrong, in words.
+    #[must_use]
+    pub const fn message(&self) -> &'static str {
+        match self {
+            Self::Full => "the pool is full",
+            Self::DuplicateChannel => "the channel is there already",
+            Self::UnknownChannel => "the pool has no such channel",
+            Self::NoEffectSlot => "the pool has no free effect slot (its third parameter)",
+            Self::NotOwner => "another board owns the channel",
+            Self::AtRest => "the channel is at rest",
+            Self::Speed => "the speed is zero or out of range",
+            Self::Acceleration => "the acceleration limit is zero",
+            Self::TooLong => "it would last longer than 4294967295 ms",
+            Self::EmptyTrack => "the track has no keyframes, or its loop takes no time",
+            Self::TooManyKeyframes => "the track has more than 1024 keyframes",
+            Self::FullLetter => "the full letter must be one of b to z",
+            Self::EmptyRange => "the near and far measurements are the same",
+            Self::Period => "a pulse's period must be at least 2 ms",
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,58 @@
+//! The standard light styles of Quake, Half-Life and Hexen II.
+
+use super::Pattern;
+use crate::pattern;
+
+macro_rules! light_styles {
+    ($($constant:ident, $name:literal, $origin:literal, $text:literal;)*) => {
+        impl Pattern {
+            $(
+                #[doc = concat!($origin, ": `", $text, "`")]
+                pub const $constant: Self = pattern!($text);
+            )*
+
+            /// Every built-in style, with its name.
+            pub const BUILT_IN: &'static [(&'static str, Self)] = &[$(($name, Self::$constant)),*];
+        }
+    };
+}
+
+light_styles! {
+    NORMAL, "normal", "Quake's style 0", "m";
+    FLICKER, "flicker", "Quake's style 1", "mmnmmommommnonmmonqnmmo";
+    SLOW_STRONG_PULSE, "slow-strong-pulse", "Quake's style 2", "abcdefghijklmnopqrstuvwxyzyxwvutsrqponmlkjihgfedcba";
+    CANDLE, "candle", "Quake's style 3", "mmmmmaaaaammmmmaaaaaabcdefgabcdefg";
+    FAST_STROBE, "fast-strobe", "Quake's style 4", "mamamamamama";
+    GENTLE_PULSE, "gentle-pulse", "Quake's style 5", "jklmnopqrstuvwxyzyxwvutsrqponmlkj";
+    FLICKER_2, "flicker-2", "Quake's style 6", "nmonqnmomnmomomno";
+    CANDLE_2, "candle-2", "Quake's style 7", "mmmaaaabcdefgmmmmaaaammmaamm";
+    CANDLE_3, "candle-3", "Quake's style 8", "mmmaaammmaaammmabcdefaaaammmmabcdefmmmaaaa";
+    SLOW_STROBE, "slow-strobe", "Quake's style 9", "aaaaaaaazzzzzzzz";
+    FLUORESCENT, "fluorescent", "Quake's style 10", "mmamammmmammamamaaamammma";
+    SLOW_PULSE, "slow-pulse", "Quake's style 11", "abcdefghijklmnopqrrqponmlkjihgfedcba";
+    UNDERWATER, "underwater", "Half-Life's style 12", "mmnnmmnnnmmnn";
+    POWER_MODE, "power-mode", "Hexen II's style 26", "2jklmnooppqqrrrrqqppoonmlkj";
+}
+
+impl Pattern {
+    /// The built-in style of this name, whatever its case, spaces, hyphens or underscores.
+    ///
+    /// ```
+    /// use microtween::Pattern;
+    ///
+    /// assert_eq!(Pattern::named("Slow strobe"), Some(Pattern::SLOW_STROBE));
+    /// assert_eq!(Pattern::named("disco"), None);
+    /// ```
+    #[must_use]
+    pub fn named(name: &str) -> Option<Self> {
+        fn spelling(name: &str) -> impl Iterator<Item = u8> {
+            name.bytes()
+                .filter(|&byte| !byte.is_ascii_whitespace() && byte != b'-' && byte != b'_')
+                .map(|byte| byte.to_ascii_lowercase())
+        }
+        let mut styles = Self::BUILT_IN.iter();
+        styles
+            .find(|(known, _)| spelling(known).eq(spelling(name)))
+            .map(|&(_, pattern)| pattern)
+    }
+}

@@ -1,0 +1,181 @@
+//! A there-and-back beat whose rate follows a measurement.
+
+use super::sample::Flight;
+use super::{Mapping, Sample};
+use crate::ease::{Ease, Fraction, Rate, Sweep};
+use crate::value::Lerp;
+use crate::{Error, math};
+
+const SHORTEST_PERIOD_MS: u32 = 2;
+
+/// A beat from a resting value to a peak and back, like a proximity alarm or a heart.
+///
+/// Feed measurements to [`Pool::pulse`](crate::Pool::pulse). A new rate carries on from the same
+/// point of the beat. Beyond the far point, it finishes its beat and comes to rest.
+///
+/// ```
+/// use microtween::{Channel, Ease, Instant, Mapping, Pool, Pulse, State};
+///
+/// const HEART: Channel = Channel::new(0);
+/// let period_ms = Mapping::new((5000, 2000), (500, 200), Ease::LINEAR)?;
+/// let beat = Pulse::new(0, 200, Ease::LINEAR, period_ms)?;
+///
+/// let at = Instant::from_millis;
+/// let mut pool = Pool::<u8, 1, 1>::new();
+/// pool.insert(HEART, 0)?;
+/// pool.pulse(HEART, &beat, 5000, at(0))?;
+/// pool.pulse(HEART, &beat, 500, at(500))?; // ten times as fast, from where it is
+/// assert_eq!(pool.value(HEART), Some(100));
+/// pool.pulse(HEART, &beat, 9000, at(550))?; // out of range
+/// pool.update(at(650));
+/// assert_eq!((pool.value(HEART), pool.state(HEART)), (Some(0), Some(State::AtRest)));
+/// # Ok::<(), microtween::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Pulse<T> {
+    rest: T,
+    peak: T,
+    ease: Ease,
+    period_ms: Mapping<u32>,
+}
+
+impl<T: Lerp> Pulse<T> {
+    /// `ease` shapes the rise, and backwards the fall. `period_ms` gives a whole beat's length for
+    /// each measurement.
+    ///
+    /// # Errors
+    /// [`Error::Period`] if either end of `period_ms` is under 2.
+    pub const fn new(rest: T, peak: T, ease: Ease, period_ms: Mapping<u32>) -> Result<Self, Error> {
+        if period_ms.at_far < SHORTEST_PERIOD_MS || period_ms.at_near < SHORTEST_PERIOD_MS {
+            return Err(Error::Period);
+        }
+        Ok(Self {
+            rest,
+            peak,
+            ease,
+            period_ms,
+        })
+    }
+
+    /// What `measurement` makes of a running beat at its position, or of none. `None` is no change.
+    pub(crate) fn next(
+        &self,
+        running: Option<(&Beat<T>, u64)>,
+        measurement: i32,
+    ) -> Option<Beat<T>> {
+        let period_ms: Option<u32> = self
+            .period_ms
+            .within_range(measurement)
+            .map(|period| period.max(SHORTEST_PERIOD_MS));
+        match (running, period_ms) {
+            (None, None) => None,
+            (Some((beat, _)), None) if beat.last => None,
+            (Some((beat, position)), None) => Some(Beat {
+                phase: beat.phase_at(position),
+                last: true,
+                ..*beat
+            }),
+            (running, Some(period_ms)) => {
+                let phase: u32 = running.map_or(0, |(beat, position)| beat.phase_at(position));
+                Some(Beat::new(
+                    self.rest, self.peak, self.ease, period_ms, phase, false,
+                ))
+            }
+        }
+    }
+}
+
+/// A pulse at one rate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Beat<T> {
+    pub(crate) rest: T,
+    pub(crate) peak: T,
+    pub(crate) ease: Ease,
+    pub(crate) period_ms: u32,
+    /// How far through a beat it is at position zero, times 2³².
+    pub(crate) phase: u32,
+    /// It ends with this beat.
+    pub(crate) last: bool,
+    /// Beats a millisecond, times 2⁶⁴, rounded up.
+    pace: u64,
+}
+
+impl<T: Lerp> Beat<T> {
+    /// A period that is too short counts as the shortest.
+    pub(crate) fn new(
+        rest: T,
+        peak: T,
+        ease: Ease,
+        period_ms: u32,
+        phase: u32,
+        last: bool,
+    ) -> Self {
+        let period_ms: u32 = period_ms.max(SHORTEST_PERIOD_MS);
+        let pace: u64 = math::div_rem(u64::MAX, u64::from(period_ms)).0 + 1;
+        Self {
+            rest,
+            peak,
+            ease,
+            period_ms,
+            phase,
+            last,
+            pace,
+        }
+    }
+
+    fn phase_at(&self, position: u64) -> u32 {
+        self.phase
+            .wrapping_add((position.wrapping_mul(self.pace) >> 32) as u32)
+    }
+
+    /// Whether the two differ in nothing but their phase.
+    pub(crate) fn same_rhythm(&self, other: &Self) -> bool
+    where
+        T: PartialEq,
+    {
+        Self {
+            phase: other.phase,
+            ..*self
+        } == *other
+    }
+
+    fn is_over(&self, position: u64) -> bool {
+        self.last
+            && (self.phase == 0
+                || position >= u64::from(self.period_ms)
+                || self.phase_at(position) < self.phase)
+    }
+
+    /// The progress along the curve, and whether it is on its way back.
+    fn progress(&self, position: u64) -> (Fraction, bool) {
+        let phase: i32 = self.phase_at(position) as i32;
+        (
+            Fraction::from_kernel((phase.unsigned_abs() >> 7) as i32),
+            phase < 0,
+        )
+    }
+
+    pub(super) fn sample(&self, position: u64) -> Sample<T> {
+        if self.is_over(position) {
+            return Sample::over(self.rest);
+        }
+        Sample::moving(
+            self.rest
+                .lerp(self.peak, self.ease.apply(self.progress(position).0)),
+        )
+    }
+
+    pub(super) fn flight(&self, position: u64) -> Option<Flight<T>> {
+        let (progress, returning): (Fraction, bool) = self.progress(position);
+        // A leg takes half of the period.
+        let slope: i64 = 2 * Sweep::slope_of(self.ease, progress, self.period_ms / 2);
+        (!self.is_over(position)).then(|| Flight {
+            from: self.rest,
+            to: self.peak,
+            at: self.ease.apply(progress),
+            rate: Rate::over(if returning { -slope } else { slope }, self.period_ms),
+        })
+    }
+}

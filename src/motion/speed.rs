@@ -1,0 +1,56 @@
+//! How fast a motion is played.
+
+use crate::{Error, math};
+
+/// How fast a motion's own time passes, compared with the clock: from 1/65536 to 256 times as fast.
+///
+/// ```
+/// use microtween::{Speed, checked};
+///
+/// const SLOW_MOTION: Speed = checked!(Speed::from_ratio(1, 4));
+/// assert!(SLOW_MOTION < Speed::NORMAL);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Speed(u32);
+
+impl Speed {
+    /// As fast as the clock.
+    pub const NORMAL: Self = Self(1 << 16);
+
+    /// `motion_ms` of the motion in every `clock_ms` of the clock, rounded up to a 65,536th.
+    ///
+    /// # Errors
+    /// [`Error::Speed`] if either is zero, or the ratio is over 256. To stop a motion, pause it.
+    pub const fn from_ratio(motion_ms: u32, clock_ms: u32) -> Result<Self, Error> {
+        let (bits, rest) = math::div_rem((motion_ms as u64) << 16, clock_ms as u64);
+        if clock_ms == 0 {
+            return Err(Error::Speed);
+        }
+        Self::from_bits(bits + (rest != 0) as u64)
+    }
+
+    /// The speed `bits` / 2¹⁶.
+    pub(crate) const fn from_bits(bits: u64) -> Result<Self, Error> {
+        match bits {
+            1..=0x100_0000 => Ok(Self(bits as u32)),
+            _ => Err(Error::Speed),
+        }
+    }
+
+    pub(crate) const fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// `amount` times this speed. It saturates.
+    pub(crate) fn scale(self, amount: i64) -> i64 {
+        let scaled: i128 = i128::from(amount) * i128::from(self.0) / (1 << 16);
+        scaled.clamp(-i128::from(i64::MAX), i128::from(i64::MAX)) as i64
+    }
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self::NORMAL
+    }
+}

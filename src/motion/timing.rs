@@ -1,0 +1,131 @@
+//! How a tween spends its time.
+
+use super::Schedule;
+use crate::ease::{Ease, Sweep};
+use crate::{Error, math};
+
+/// A tween's duration, curve, delay and repeats: Roblox's `TweenInfo`.
+///
+/// One cycle is the delay, the forward leg, and then the return leg if it reverses. Make it a
+/// `const` where you can: the one division that a tween needs is then done by the compiler.
+///
+/// ```
+/// use microtween::{Direction, Ease, Style, Timing};
+///
+/// const WAVE: Timing = Timing::new(1500, Ease::new(Style::Sine, Direction::InOut))
+///     .delay(200)
+///     .repeat(2)
+///     .reverses(true);
+/// assert_eq!(WAVE.total_ms(), Some((200 + 2 * 1500) * 3));
+/// assert_eq!(WAVE.forever().total_ms(), None);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Timing {
+    pub(crate) sweep: Sweep,
+    pub(crate) delay: u32,
+    /// `None` is forever.
+    pub(crate) repeat: Option<u16>,
+    pub(crate) reverses: bool,
+}
+
+impl Timing {
+    /// One leg of `duration_ms`, with no delay. A zero duration jumps to the goal.
+    #[must_use]
+    pub const fn new(duration_ms: u32, ease: Ease) -> Self {
+        Self {
+            sweep: Sweep::new(duration_ms, ease),
+            delay: 0,
+            repeat: Some(0),
+            reverses: false,
+        }
+    }
+
+    /// One leg that covers `distance` counts at a mean of `per_second`, or just under.
+    ///
+    /// # Errors
+    /// [`Error::Speed`] if the speed is zero, [`Error::TooLong`] if it is too slow for the distance.
+    ///
+    /// ```
+    /// # use microtween::{Ease, Timing};
+    /// assert_eq!(Timing::at_speed(900, 600, Ease::LINEAR)?.total_ms(), Some(1500));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub const fn at_speed(distance: u32, per_second: u32, ease: Ease) -> Result<Self, Error> {
+        match Self::travel_ms(distance, per_second) {
+            Ok(duration_ms) => Ok(Self::new(duration_ms, ease)),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(crate) const fn travel_ms(distance: u32, per_second: u32) -> Result<u32, Error> {
+        let (whole, rest) = math::div_rem(distance as u64 * 1000, per_second as u64);
+        match whole + (rest != 0) as u64 {
+            _ if per_second == 0 => Err(Error::Speed),
+            millis @ ..=0xffff_ffff => Ok(millis as u32),
+            _ => Err(Error::TooLong),
+        }
+    }
+
+    /// Waits `delay_ms` before every cycle.
+    #[must_use]
+    pub const fn delay(mut self, delay_ms: u32) -> Self {
+        self.delay = delay_ms;
+        self
+    }
+
+    /// Plays `times` more cycles after the first. It undoes [`forever`](Self::forever).
+    #[must_use]
+    pub const fn repeat(mut self, times: u16) -> Self {
+        self.repeat = Some(times);
+        self
+    }
+
+    /// Repeats until it is cancelled or replaced. It undoes [`repeat`](Self::repeat).
+    #[must_use]
+    pub const fn forever(mut self) -> Self {
+        self.repeat = None;
+        self
+    }
+
+    /// Whether each cycle plays its leg backwards as well, to end where it began.
+    #[must_use]
+    pub const fn reverses(mut self, reverses: bool) -> Self {
+        self.reverses = reverses;
+        self
+    }
+
+    /// The length of one leg.
+    #[must_use]
+    pub const fn duration_ms(&self) -> u32 {
+        self.sweep.duration
+    }
+
+    /// The curve of the forward leg.
+    #[must_use]
+    pub const fn ease(&self) -> Ease {
+        self.sweep.ease
+    }
+
+    /// The time from start to end, or `None` if it runs forever.
+    #[must_use]
+    pub const fn total_ms(&self) -> Option<u64> {
+        self.schedule().total_ms()
+    }
+
+    pub(crate) const fn schedule(&self) -> Schedule {
+        Schedule {
+            delay: self.delay,
+            duration: self.sweep.duration,
+            repeat: self.repeat,
+            reverses: self.reverses,
+        }
+    }
+}
+
+/// One second of Quad Out, as in Roblox.
+impl Default for Timing {
+    fn default() -> Self {
+        Self::new(1000, Ease::default())
+    }
+}

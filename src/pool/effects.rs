@@ -1,0 +1,446 @@
+//! Starting the motions that take an effect slot, and seeking and changing speed.
+
+use super::effect_slot::EffectSlot;
+use super::reader::Peek;
+use super::runner::{Playhead, Runner};
+use super::slot::{Slot, flag};
+use super::{Channel, MotionId, Pool, Reader, View};
+use crate::Error;
+use crate::motion::{
+    Beat, Blend, Effect, Limits, Motion, Path, Program, Pulse, Speed, Target, Timing,
+};
+use crate::time::Instant;
+use crate::value::{Lerp, Scalar, Velocity};
+
+/// Motions beyond the plain tween. They are paused, cancelled and replaced like one.
+///
+/// Each takes one of the pool's `X` effect slots while it runs, and fails with
+/// [`Error::NoEffectSlot`] if all are taken. On a pool with none, the call does not compile:
+///
+/// ```compile_fail
+/// # use microtween::{Channel, Instant, Noise, Pool};
+/// let mut pool = Pool::<u8, 8>::new(); // should be Pool::<u8, 8, 1>
+/// let _ = pool.play(Channel::new(0), Noise::candle(7, 0, 255), Instant::from_millis(0));
+/// ```
+impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
+    #[inline]
+    fn effect_view(&mut self) -> View<'_, T> {
+        const {
+            assert!(
+                X > 0,
+                "this motion needs an effect slot: use Pool<T, N, X> with X > 0"
+            )
+        };
+        self.view()
+    }
+
+    /// Plays a [`Flicker`](crate::Flicker), a [`Noise`](crate::Noise) or a
+    /// [`Track`](crate::Track) on the channel, replacing its motion.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`] or [`Error::NoEffectSlot`].
+    ///
+    /// ```
+    /// use microtween::{Channel, Cue, Event, Flicker, Instant, Pool, pattern};
+    ///
+    /// const LAMP: Channel = Channel::new(0);
+    /// const POP: Cue = Cue::new(b'P');
+    /// let mut pool = Pool::<u8, 8, 1>::new();
+    /// pool.insert(LAMP, 0)?;
+    /// pool.play(LAMP, Flicker::new(pattern!("mmPa"), 0, 255, 'm')?, Instant::from_millis(0))?;
+    ///
+    /// pool.update(Instant::from_millis(200));
+    /// assert_eq!(pool.value(LAMP), Some(0));
+    /// assert!(matches!(pool.poll_event(), Some(Event::Cue { cue: POP, .. })));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn play(
+        &mut self,
+        channel: Channel,
+        effect: impl Into<Effect<T>>,
+        now: Instant,
+    ) -> Result<MotionId, Error> {
+        self.effect_view()
+            .launch(channel, now, |value, now| effect.into().begin(value, now))
+    }
+
+    /// Sends the channel to `goal` as fast as `limits` allow, keeping the value and the velocity
+    /// that it has at `now`, whatever motion gave them. See [`Glide`](crate::Glide).
+    ///
+    /// If it is gliding there within the same limits already, nothing changes and that glide's id
+    /// is given again. So it is safe to call on every tick.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`] or [`Error::NoEffectSlot`].
+    ///
+    /// ```
+    /// # use microtween::{Channel, Instant, Limits, Pool};
+    /// # let (pan, at) = (Channel::new(0), Instant::from_millis);
+    /// let limits = Limits::new(500, 1000)?;
+    /// let mut pool = Pool::<i16, 1, 1>::new();
+    /// pool.insert(pan, 0)?;
+    /// pool.glide(pan, 1000, limits, at(0))?;
+    /// pool.glide(pan, 0, limits, at(1000))?; // at 375 and full speed: it brakes, then turns
+    /// assert_eq!(pool.value_at(pan, at(1500)), Some(500));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn glide(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        limits: Limits,
+        now: Instant,
+    ) -> Result<MotionId, Error>
+    where
+        T: Scalar,
+    {
+        self.effect_view().glide(channel, goal, limits, now)
+    }
+
+    /// Tweens the channel to a target that may move, and is at `position` now. The value is always
+    /// the blend of the start and the target's latest position, so it keeps its curve and its
+    /// arrival time, and lands on the target.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`] or [`Error::NoEffectSlot`].
+    ///
+    /// ```
+    /// # use microtween::{Channel, Ease, Instant, Pool, Target, Timing};
+    /// # let (coin, at) = (Channel::new(0), Instant::from_millis);
+    /// const PLAYER: Target = Target::new(1);
+    /// let mut pool = Pool::<[i32; 2], 1, 1>::new();
+    /// pool.insert(coin, [0, 0])?;
+    /// pool.home(coin, PLAYER, [100, 0], Timing::new(1000, Ease::LINEAR), at(0))?;
+    /// pool.move_target(PLAYER, [100, 60], at(500));
+    /// assert_eq!(pool.value(coin), Some([50, 30]));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn home(
+        &mut self,
+        channel: Channel,
+        target: Target,
+        position: T,
+        timing: Timing,
+        now: Instant,
+    ) -> Result<MotionId, Error> {
+        self.effect_view().launch(channel, now, |from, _| {
+            let blend: Blend<T> = Blend {
+                from,
+                to: position,
+                timing,
+            };
+            (Program::new(Motion::Homing(blend, target)), 0)
+        })
+    }
+
+    /// Gives every channel that is homing on `target` its new position, those that follow another
+    /// board too. A channel that arrived before `now` stays where it landed.
+    pub fn move_target(&mut self, target: Target, position: T, now: Instant) {
+        self.view().move_target(target, position, now);
+    }
+
+    /// Gives a [`Pulse`] on the channel a new measurement, and gives its id if it is beating.
+    ///
+    /// A measurement in range starts the pulse, replacing any other motion, or changes its rate.
+    /// One out of range lets it finish its beat, and leaves any other motion alone.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`] or [`Error::NoEffectSlot`].
+    pub fn pulse(
+        &mut self,
+        channel: Channel,
+        pulse: &Pulse<T>,
+        measurement: i32,
+        now: Instant,
+    ) -> Result<Option<MotionId>, Error>
+    where
+        T: PartialEq,
+    {
+        self.effect_view().pulse(channel, pulse, measurement, now)
+    }
+
+    /// Jumps the channel's motion to `position_ms` from its very start, delays included. It needs
+    /// no effect slot. Cues in between do not fire, and a paused motion stays paused.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`], or [`Error::AtRest`] if there is no motion.
+    ///
+    /// ```
+    /// # use microtween::{Channel, Ease, Instant, Pool, Timing};
+    /// # let (sky, at) = (Channel::new(0), Instant::from_millis);
+    /// # let mut pool = Pool::<u8, 1>::new();
+    /// pool.insert(sky, 200)?;
+    /// pool.start(sky, 0, Timing::new(1_800_000, Ease::LINEAR), at(0))?;
+    /// pool.seek(sky, 1_350_000, at(10))?;
+    /// assert_eq!(pool.value(sky), Some(50));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn seek(&mut self, channel: Channel, position_ms: u64, now: Instant) -> Result<(), Error> {
+        self.view().seek(channel, position_ms, now)
+    }
+
+    /// Plays the rest of the channel's motion at `speed`, with no jump in its value. The next
+    /// motion starts at normal speed.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`], [`Error::AtRest`] if there is no motion, or
+    /// [`Error::NoEffectSlot`], since a tween takes one from here on.
+    ///
+    /// ```
+    /// # use microtween::{Channel, Ease, Instant, Pool, Speed, Timing};
+    /// # let (wheel, at) = (Channel::new(0), Instant::from_millis);
+    /// # let mut pool = Pool::<u16, 1, 1>::new();
+    /// pool.insert(wheel, 0)?;
+    /// pool.start(wheel, 1000, Timing::new(2000, Ease::LINEAR).forever(), at(0))?;
+    /// pool.set_speed(wheel, Speed::from_ratio(2, 1)?, at(500))?;
+    /// assert_eq!(pool.value_at(wheel, at(750)), Some(500));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn set_speed(&mut self, channel: Channel, speed: Speed, now: Instant) -> Result<(), Error> {
+        self.effect_view().set_speed(channel, speed, now)
+    }
+}
+
+impl<T: Lerp> Reader<'_, T> {
+    /// The effect slot that a channel can have at `now`: its own, a free one, or one whose motion
+    /// is over by then.
+    pub(super) fn effect_slot_for(&self, index: usize, now: Instant) -> Result<usize, Error> {
+        let first = |test: &dyn Fn(&EffectSlot<T>) -> bool| self.effects.iter().position(test);
+        let is_over = |runner: &Runner<T>| -> bool {
+            let index: Option<usize> = self.find(runner.channel).ok();
+            index
+                .and_then(|index| self.peek(index, now))
+                .is_none_or(|peek| !peek.running)
+        };
+        let own: Option<usize> = self.slots.get(index).and_then(Slot::effect_index);
+        own.or_else(|| first(&EffectSlot::is_idle))
+            .or_else(|| first(&|effect| effect.live().is_none_or(is_over)))
+            .ok_or(Error::NoEffectSlot)
+    }
+
+    /// Finds a channel of this board's that is still running at `now`.
+    fn find_running(&self, channel: Channel, now: Instant) -> Result<(usize, Peek<T>), Error> {
+        let index: usize = self.find_own(channel)?;
+        let peek: Option<Peek<T>> = self.peek(index, now).filter(|peek| peek.running);
+        Ok((index, peek.ok_or(Error::AtRest)?))
+    }
+}
+
+impl<T: Lerp> View<'_, T> {
+    /// Starts the program that `describe` makes from the channel's value and the pool's clock.
+    fn launch(
+        &mut self,
+        channel: Channel,
+        now: Instant,
+        describe: impl FnOnce(T, Instant) -> (Program<T>, u64),
+    ) -> Result<MotionId, Error> {
+        let index: usize = self.reader().find_own(channel)?;
+        let place: usize = self.reader().effect_slot_for(index, now)?;
+        let value: T = self.touch(index, now)?;
+        let (program, position): (Program<T>, u64) = describe(value, self.ledger.latest);
+        let id: MotionId = self.take_over(index)?;
+        self.install(
+            index,
+            place,
+            &program,
+            Playhead::new(position, self.ledger.latest),
+            position,
+        );
+        self.commit(index);
+        Ok(id)
+    }
+
+    /// Runs `program` as the channel's present motion, in the effect slot at `place`, which must
+    /// come from [`Reader::effect_slot_for`]. Cues fire from the position `cues_from` on.
+    pub(super) fn install(
+        &mut self,
+        index: usize,
+        place: usize,
+        program: &Program<T>,
+        playhead: Playhead,
+        cues_from: u64,
+    ) {
+        let tenant: Option<Channel> = self
+            .effects
+            .get(place)
+            .and_then(|effect| Some(effect.live()?.channel));
+        match tenant.map(|channel| self.reader().find(channel)) {
+            Some(Ok(other)) if other != index => self.refresh(other),
+            _ => {}
+        }
+        if let (Some(slot), Some(&channel), Some(effect)) = (
+            self.slots.get_mut(index),
+            self.channels.get(index),
+            self.effects.get_mut(place),
+        ) {
+            slot.attach(place);
+            effect.install(Runner::new(
+                *program,
+                playhead,
+                cues_from,
+                channel,
+                slot.stamp.id(),
+            ));
+        }
+        self.evaluate(index);
+    }
+
+    fn glide(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        limits: Limits,
+        now: Instant,
+    ) -> Result<MotionId, Error>
+    where
+        T: Scalar,
+    {
+        let index: usize = self.reader().find_own(channel)?;
+        let peek: Peek<T> = self
+            .reader()
+            .peek(index, now)
+            .ok_or(Error::UnknownChannel)?;
+        let moving: bool = peek.running && !peek.slot.is(flag::PAUSED);
+        let path: Path<T> = match peek.runner.as_ref().filter(|_| moving) {
+            Some(Runner {
+                program:
+                    Program {
+                        motion: Motion::Glide(path),
+                        ..
+                    },
+                playhead,
+                id,
+                ..
+            }) => {
+                if (path.launch().goal, path.launch().limits) == (goal.into(), limits) {
+                    return self.touch(index, now).map(|_| *id);
+                }
+                path.turning(playhead.position, playhead.speed, goal, limits)
+            }
+            _ => {
+                let velocity: Option<Velocity> = self.reader().velocity(index, now);
+                Path::leaving(peek.slot.value, velocity.unwrap_or_default(), goal, limits)
+            }
+        };
+        self.launch(channel, now, |_, _| (Program::new(Motion::Glide(path)), 0))
+    }
+
+    fn move_target(&mut self, target: Target, position: T, now: Instant) {
+        let now: Instant = self.advance(now);
+        for place in 0..self.effects.len() {
+            let channel: Option<Channel> = self.effects.get(place).and_then(|effect| {
+                let runner: &Runner<T> = effect.live()?;
+                let homing: bool =
+                    matches!(runner.program.motion, Motion::Homing(_, on) if on == target);
+                homing.then_some(runner.channel)
+            });
+            let Some(Ok(index)) = channel.map(|channel| self.reader().find(channel)) else {
+                continue;
+            };
+            let paused: bool = self.reader().is(index, flag::PAUSED);
+            if let Some(runner) = self.runner_mut(index) {
+                runner.playhead.advance(now, paused);
+                runner.invalidate();
+                if let Motion::Homing(blend, _) = &mut runner.program.motion {
+                    if blend
+                        .timing
+                        .total_ms()
+                        .is_none_or(|end| runner.playhead.position <= end)
+                    {
+                        blend.to = position;
+                    }
+                }
+            }
+            self.refresh(index);
+        }
+    }
+
+    fn pulse(
+        &mut self,
+        channel: Channel,
+        pulse: &Pulse<T>,
+        measurement: i32,
+        now: Instant,
+    ) -> Result<Option<MotionId>, Error>
+    where
+        T: PartialEq,
+    {
+        let index: usize = self.reader().find_own(channel)?;
+        let peek: Option<Peek<T>> = self.reader().peek(index, now).filter(|peek| peek.running);
+        let Some(Runner {
+            program:
+                Program {
+                    motion: Motion::Pulse(beat),
+                    ..
+                },
+            playhead,
+            id,
+            ..
+        }) = peek.and_then(|peek| peek.runner)
+        else {
+            return match pulse.next(None, measurement) {
+                Some(beat) => self
+                    .launch(channel, now, |_, _| (Program::new(Motion::Pulse(beat)), 0))
+                    .map(Some),
+                None => self.touch(index, now).map(|_| None),
+            };
+        };
+        self.touch(index, now)?;
+        let next: Option<Beat<T>> = pulse.next(Some((&beat, playhead.position)), measurement);
+        if let (Some(next), Some(runner)) = (
+            next.filter(|next| !next.same_rhythm(&beat)),
+            self.runner_mut(index),
+        ) {
+            runner.program.motion = Motion::Pulse(next);
+            runner.playhead.position = 0;
+            runner.invalidate();
+            self.evaluate(index);
+            self.commit(index);
+        }
+        Ok(Some(id))
+    }
+
+    fn seek(&mut self, channel: Channel, position: u64, now: Instant) -> Result<(), Error> {
+        let (index, peek): (usize, Peek<T>) = self.reader().find_running(channel, now)?;
+        self.touch(index, now)?;
+        if let (Some(runner), Some(place)) = (peek.runner, peek.slot.effect_index()) {
+            let playhead: Playhead = Playhead {
+                position,
+                fraction: 0,
+                ..runner.playhead
+            };
+            // Seeking to where it is must not fire that moment's cues again.
+            let cues_from: u64 =
+                position.saturating_add(u64::from(position == runner.playhead.position));
+            self.install(index, place, &runner.program, playhead, cues_from);
+        } else if let Some(slot) = self.slots.get_mut(index) {
+            slot.seek(position, peek.now);
+            self.evaluate(index);
+        }
+        self.commit(index);
+        Ok(())
+    }
+
+    fn set_speed(&mut self, channel: Channel, speed: Speed, now: Instant) -> Result<(), Error> {
+        let (index, peek): (usize, Peek<T>) = self.reader().find_running(channel, now)?;
+        if peek
+            .runner
+            .map_or(Speed::NORMAL, |runner| runner.playhead.speed)
+            == speed
+        {
+            return self.touch(index, now).map(drop);
+        }
+        let place: usize = self.reader().effect_slot_for(index, now)?;
+        self.touch(index, now)?;
+        if let Some(runner) = self.runner_mut(index) {
+            runner.playhead.speed = speed;
+        } else {
+            let program: Program<T> =
+                Program::new(Motion::Tween(peek.slot.blend(self.ledger.kernel)));
+            let playhead: Playhead = Playhead::new(peek.slot.position(peek.now), peek.now);
+            self.install(index, place, &program, Playhead { speed, ..playhead }, 0);
+        }
+        self.commit(index);
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! Up to `N` channels, each at rest or running one motion.
+//!
+//! A [`slot`] is a channel: its value, and room for a plain tween. Any other motion runs in a
+//! [`runner`], in one of the pool's few effect slots. The logic is in [`view`] and [`reader`],
+//! which do not know the capacities, so pools of different sizes share one copy of it.
+
+mod effect_slot;
+mod effects;
+mod event;
+mod queries;
+mod reader;
+#[allow(dead_code)]
+mod replica;
+mod runner;
+mod slot;
+mod storage;
+mod tweens;
+mod view;
+
+pub use event::{Channel, Ending, Event, MotionId, State};
+pub use storage::Pool;
+
+pub(crate) use reader::Reader;
+#[allow(unused_imports)]
+pub(crate) use replica::{Run, Snapshot};
+pub(crate) use view::View;

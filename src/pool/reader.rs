@@ -1,0 +1,146 @@
+//! Reading a pool of any capacity.
+
+use super::effect_slot::EffectSlot;
+use super::runner::Runner;
+use super::slot::{Slot, flag};
+use super::view::{Ledger, linked};
+use super::{Channel, State};
+use crate::Error;
+use crate::motion::{Activity, Phase, Speed};
+use crate::time::Instant;
+use crate::value::{Lerp, Moving};
+
+/// A pool of any capacity, to read.
+pub(crate) struct Reader<'a, T: 'static> {
+    pub(super) ledger: &'a Ledger,
+    pub(super) channels: &'a [Channel],
+    pub(super) slots: &'a [Slot<T>],
+    pub(super) effects: &'a [EffectSlot<T>],
+}
+
+/// A copy of one channel, brought to some instant with no effect on the pool.
+pub(super) struct Peek<T: 'static> {
+    pub(super) slot: Slot<T>,
+    pub(super) runner: Option<Runner<T>>,
+    /// Its motion has not ended by then.
+    pub(super) running: bool,
+    pub(super) now: Instant,
+}
+
+#[inline(never)]
+fn find(channels: &[Channel], channel: Channel) -> Result<usize, Error> {
+    channels
+        .binary_search(&channel)
+        .map_err(|_| Error::UnknownChannel)
+}
+
+impl<'a, T: Lerp> Reader<'a, T> {
+    #[inline]
+    pub(crate) fn find(&self, channel: Channel) -> Result<usize, Error> {
+        find(self.channels, channel)
+    }
+
+    /// Finds a channel that this board may change.
+    pub(super) fn find_own(&self, channel: Channel) -> Result<usize, Error> {
+        let index: usize = self.find(channel)?;
+        if self.is(index, flag::FOLLOWED) && !self.is(index, flag::HELD) {
+            return Err(Error::NotOwner);
+        }
+        Ok(index)
+    }
+
+    #[inline]
+    pub(super) fn is(&self, index: usize, any_of: u16) -> bool {
+        self.slots.get(index).is_some_and(|slot| slot.is(any_of))
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, channel: Channel) -> Option<&'a Slot<T>> {
+        self.slots.get(self.find(channel).ok()?)
+    }
+
+    pub(super) fn runner(&self, slot: &Slot<T>) -> Option<&'a Runner<T>> {
+        self.effects.get(slot.effect_index()?)?.live()
+    }
+
+    pub(super) fn peek(&self, index: usize, now: Instant) -> Option<Peek<T>> {
+        let mut slot: Slot<T> = *self.slots.get(index)?;
+        let mut runner: Option<Runner<T>> = self.runner(&slot).copied();
+        let (now, paused): (Instant, bool) = (now.max(self.ledger.latest), slot.is(flag::PAUSED));
+        let over: bool = match &mut runner {
+            Some(runner) => runner.refresh(now, paused, &mut slot.value),
+            None if slot.is(flag::TWEEN) => {
+                slot.catch_up(self.ledger.latest, now);
+                slot.refresh(self.ledger.kernel, now)
+            }
+            None => true,
+        };
+        Some(Peek {
+            slot,
+            runner,
+            running: paused || !over,
+            now,
+        })
+    }
+
+    pub(super) fn velocity(&self, index: usize, now: Instant) -> Option<T::Velocity>
+    where
+        T: Moving,
+    {
+        let Peek {
+            slot,
+            runner,
+            running,
+            now,
+        } = self.peek(index, now)?;
+        Some(match runner {
+            _ if !running || slot.is(flag::PAUSED) => T::STILL,
+            Some(Runner {
+                program, playhead, ..
+            }) => program.motion.velocity(playhead.position, playhead.speed),
+            None => slot
+                .blend(self.ledger.kernel)
+                .velocity(slot.position(now), Speed::NORMAL),
+        })
+    }
+
+    pub(super) fn state(&self, slot: &Slot<T>) -> State {
+        let delayed: bool = match self.runner(slot) {
+            Some(runner) => runner.activity == Activity::Delayed,
+            None => slot.phase() == Phase::Delay,
+        };
+        match () {
+            () if !slot.is(flag::RUNNING) => State::AtRest,
+            () if slot.is(flag::PAUSED) => State::Paused,
+            () if delayed => State::Delayed,
+            () => State::Playing,
+        }
+    }
+
+    pub(super) fn goal(&self, slot: &Slot<T>) -> Option<T> {
+        match self.runner(slot) {
+            Some(runner) => runner.program.motion.goal(),
+            None if slot.is(flag::TWEEN) => Some(slot.goal()),
+            None => Some(slot.value),
+        }
+    }
+
+    pub(super) fn next_update(&self) -> Option<Instant> {
+        let latest: Instant = self.ledger.latest;
+        let mut soonest: Option<Instant> = None;
+        let mut link: u16 = self.ledger.first;
+        while let Some(slot) = self.slots.get(linked(link)) {
+            link = slot.next;
+            let due: Option<Instant> = match self.runner(slot) {
+                _ if !slot.is_active() => None,
+                Some(runner) => runner.next_update(),
+                None => match slot.steady_ms(latest) {
+                    u64::MAX => None,
+                    steady_ms => Some(latest.after(steady_ms)),
+                },
+            };
+            soonest = soonest.into_iter().chain(due).min();
+        }
+        soonest.map(|soonest| soonest.max(latest))
+    }
+}

@@ -1,0 +1,164 @@
+//! What sync needs of a pool: to read a channel whole, and to make one match another board's.
+
+use super::reader::Peek;
+use super::runner::Playhead;
+use super::slot::flag;
+use super::{Channel, MotionId, Reader, View};
+use crate::Error;
+use crate::motion::{Motion, Program, Speed};
+use crate::time::Instant;
+use crate::value::Lerp;
+
+/// A channel at one instant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Snapshot<T: 'static> {
+    pub(crate) value: T,
+    /// The id of its present or latest motion.
+    pub(crate) id: MotionId,
+    /// `None` at rest.
+    pub(crate) run: Option<Run<T>>,
+}
+
+/// A motion and how far it has got.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run<T: 'static> {
+    pub(crate) motion: Motion<T>,
+    /// Milliseconds of the motion's own time.
+    pub(crate) position: u64,
+    pub(crate) speed: Speed,
+    pub(crate) paused: bool,
+}
+
+impl<'a, T: Lerp> Reader<'a, T> {
+    /// In rising order. A channel's place here is its index, until one is inserted or removed.
+    pub(crate) const fn channels(&self) -> &'a [Channel] {
+        self.channels
+    }
+
+    pub(crate) fn is_held(&self, index: usize) -> bool {
+        self.is(index, flag::HELD)
+    }
+
+    pub(crate) fn is_followed(&self, index: usize) -> bool {
+        self.is(index, flag::FOLLOWED)
+    }
+
+    /// The channel at `now`, or at the pool's clock if that is later.
+    pub(crate) fn snapshot(&self, index: usize, now: Instant) -> Option<Snapshot<T>> {
+        let Peek {
+            slot,
+            runner,
+            running,
+            now,
+        } = self.peek(index, now)?;
+        let run = || -> Run<T> {
+            let (motion, playhead): (Motion<T>, Playhead) = match runner {
+                Some(runner) => (runner.program.motion, runner.playhead),
+                None => (
+                    Motion::Tween(slot.blend(self.ledger.kernel)),
+                    Playhead::new(slot.position(now), now),
+                ),
+            };
+            Run {
+                motion,
+                position: playhead.position,
+                speed: playhead.speed,
+                paused: slot.is(flag::PAUSED),
+            }
+        };
+        Some(Snapshot {
+            value: slot.value,
+            id: slot.stamp.id(),
+            run: running.then(run),
+        })
+    }
+}
+
+impl<T: Lerp> View<'_, T> {
+    /// Whether a local call has changed any channel since this was last asked.
+    pub(crate) fn take_any_changed(&mut self) -> bool {
+        core::mem::take(&mut self.ledger.changed)
+    }
+
+    /// Whether a local call has changed this channel since this was last asked.
+    pub(crate) fn take_changed(&mut self, index: usize) -> bool {
+        self.replace_flag(index, flag::CHANGED, false)
+    }
+
+    /// While a channel is followed and not held, local calls on it fail.
+    pub(crate) fn set_followed(&mut self, index: usize, followed: bool) {
+        self.replace_flag(index, flag::FOLLOWED, followed);
+    }
+
+    /// Puts a channel at rest on `value`, cancelling its motion.
+    pub(crate) fn restore_rest(&mut self, index: usize, value: T, now: Instant) {
+        self.rest_on(index, value, now);
+    }
+
+    /// Makes `run` the channel's motion at `now`. If it `continues` the present one (a pause, a
+    /// seek, a change of speed), that keeps its id and does not end. Cues from the position
+    /// `cues_from` on fire.
+    pub(crate) fn restore_run(
+        &mut self,
+        index: usize,
+        run: &Run<T>,
+        continues: bool,
+        cues_from: u64,
+        now: Instant,
+    ) -> Result<(), Error> {
+        let plain: bool = matches!(run.motion, Motion::Tween(_)) && run.speed == Speed::NORMAL;
+        let place: usize = if plain {
+            0
+        } else {
+            self.reader().effect_slot_for(index, now)?
+        };
+        self.touch(index, now)?;
+        if !(continues && self.reader().is(index, flag::RUNNING)) {
+            self.take_over(index)?;
+        }
+        if let Some(runner) = self.runner_mut(index) {
+            runner.live = false;
+        }
+        if let Some(slot) = self.slots.get_mut(index) {
+            slot.stop();
+            slot.set(flag::PAUSED, run.paused);
+        }
+        match &run.motion {
+            Motion::Tween(blend) if plain => {
+                self.load(index, blend.from, blend.to, &blend.timing, run.position);
+            }
+            motion => {
+                let playhead: Playhead = Playhead {
+                    speed: run.speed,
+                    ..Playhead::new(run.position, self.ledger.latest)
+                };
+                self.install(index, place, &Program::new(*motion), playhead, cues_from);
+            }
+        }
+        self.enlist(index);
+        Ok(())
+    }
+
+    /// Moves a running channel's motion on by `millis` of the clock, or back. It leaves the value
+    /// alone until the next update, and no cue is skipped or repeated.
+    pub(crate) fn shift(&mut self, index: usize, millis: i32, now: Instant) {
+        let now: Instant = self.advance(now);
+        if !self.slots.get(index).is_some_and(|slot| slot.is_active()) {
+            return;
+        }
+        if let Some(runner) = self.runner_mut(index) {
+            let playhead: &mut Playhead = &mut runner.playhead;
+            playhead.advance(now, false);
+            let change: i64 = i64::from(millis) * i64::from(playhead.speed.to_bits())
+                + i64::from(playhead.fraction);
+            playhead.position = playhead.position.saturating_add_signed(change >> 16);
+            playhead.fraction = change as u16;
+            runner.invalidate();
+        } else if let Some(slot) = self.slots.get_mut(index) {
+            slot.catch_up(now, now);
+            if slot.phase() != crate::motion::Phase::Over {
+                slot.seek(slot.position(now).saturating_add_signed(millis.into()), now);
+            }
+        }
+    }
+}

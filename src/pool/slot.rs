@@ -1,0 +1,386 @@
+//! One channel: its value, and a plain tween in as few bytes as will hold it.
+
+use super::event::Stamp;
+use crate::ease::{Ease, Fraction, Kernel, Packed, Stretch, Sweep};
+use crate::motion::{Blend, Lap, Phase, Schedule, Timing};
+use crate::time::Instant;
+use crate::value::Lerp;
+
+/// A slot keeps 33 bits of the instant at which its phase began. A phase is shorter than 2³² ms,
+/// so those are enough as long as every slot catches up whenever the clock's bits from this one
+/// up change. It also keeps [`Slot::step`]'s doubled 32-bit distance from wrapping into range.
+pub(super) const EPOCH_BITS: u32 = 30;
+
+/// Bits of [`Slot::flags`].
+pub(super) mod flag {
+    /// The tween's `Phase`.
+    pub(super) const PHASE: u16 = 0b11;
+    /// The slot's own tween is running.
+    pub(in crate::pool) const TWEEN: u16 = 1 << 2;
+    /// A motion is running in an effect slot.
+    pub(in crate::pool) const EFFECT: u16 = 1 << 3;
+    pub(in crate::pool) const PAUSED: u16 = 1 << 4;
+    pub(super) const REVERSES: u16 = 1 << 5;
+    pub(super) const FOREVER: u16 = 1 << 6;
+    /// Bit 32 of the instant at which the phase began.
+    pub(super) const START_BIT: u16 = 1 << 7;
+    /// It is in the list that an update walks.
+    pub(in crate::pool) const LISTED: u16 = 1 << 8;
+    /// Another board owns it.
+    pub(in crate::pool) const FOLLOWED: u16 = 1 << 9;
+    /// A local hold outranks that board.
+    pub(in crate::pool) const HELD: u16 = 1 << 10;
+    /// A local call has changed its motion since sync last looked.
+    pub(in crate::pool) const CHANGED: u16 = 1 << 11;
+    /// A group that is being checked has named it.
+    pub(in crate::pool) const MARKED: u16 = 1 << 12;
+
+    pub(in crate::pool) const RUNNING: u16 = TWEEN | EFFECT;
+    /// The top three bits are the stride, signed.
+    pub(super) const STRIDE_SHIFT: u32 = 13;
+    pub(super) const STRIDE: u16 = 0b111 << STRIDE_SHIFT;
+}
+
+/// The fields that a tick reads come first, where a Cortex-M0's short offsets reach them.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct Slot<T> {
+    /// A standard curve needs one byte of this, and the rest caches its `Stretch` and the low bits
+    /// of its pace.
+    curve: Packed,
+    /// The low word of the instant at which the phase began, or at which it ends if the stride is
+    /// negative. While paused, the time into the phase.
+    anchor: u32,
+    pace_high: u32,
+    /// Unless the stride in here is zero, `(now - anchor) * stride` is the reach along the curve.
+    flags: u16,
+    /// The next listed slot's index plus one, or zero.
+    pub(super) next: u16,
+    pub(super) value: T,
+    from: T,
+    to: T,
+    /// The present or latest motion's id, and the latest ending.
+    pub(super) stamp: Stamp,
+    repeat: u16,
+    /// The tween's cycle, or the index of the effect slot.
+    lap: u16,
+    duration: u32,
+    delay: u32,
+}
+
+impl<T> Slot<T> {
+    #[inline(always)]
+    pub(super) const fn is(&self, any_of: u16) -> bool {
+        self.flags & any_of != 0
+    }
+
+    #[inline(always)]
+    pub(super) const fn set(&mut self, flags: u16, on: bool) {
+        self.flags = if on {
+            self.flags | flags
+        } else {
+            self.flags & !flags
+        };
+    }
+
+    /// Whether an update has anything to do here.
+    pub(super) const fn is_active(&self) -> bool {
+        self.is(flag::RUNNING) && !self.is(flag::PAUSED)
+    }
+
+    /// Whether [`step`](Self::step) may do.
+    pub(super) const fn is_quick(&self) -> bool {
+        self.is(flag::STRIDE)
+    }
+
+    pub(super) const fn effect_index(&self) -> Option<usize> {
+        if self.is(flag::EFFECT) {
+            Some(self.lap as usize)
+        } else {
+            None
+        }
+    }
+
+    pub(super) const fn stop(&mut self) {
+        self.set(flag::RUNNING | flag::PAUSED | flag::STRIDE, false);
+    }
+
+    pub(super) const fn attach(&mut self, effect_index: usize) {
+        self.set(flag::TWEEN | flag::STRIDE, false);
+        self.set(flag::EFFECT, true);
+        self.lap = effect_index as u16;
+    }
+
+    pub(super) const fn phase(&self) -> Phase {
+        match self.flags & flag::PHASE {
+            0 => Phase::Delay,
+            1 => Phase::Forward,
+            2 => Phase::Return,
+            _ => Phase::Over,
+        }
+    }
+
+    #[inline(always)]
+    const fn stride(&self) -> i32 {
+        self.flags as i16 as i32 >> flag::STRIDE_SHIFT
+    }
+
+    fn schedule(&self) -> Schedule {
+        Schedule {
+            delay: self.delay,
+            duration: self.duration,
+            repeat: (!self.is(flag::FOREVER)).then_some(self.repeat),
+            reverses: self.is(flag::REVERSES),
+        }
+    }
+
+    /// The time from the phase's start to `now`, which must be in the clock's present epoch.
+    #[inline]
+    fn phase_age(&self, now: Instant) -> u64 {
+        if self.is(flag::PAUSED) {
+            return u64::from(self.anchor);
+        }
+        let low: u32 = self
+            .anchor
+            .wrapping_sub(if self.stride() < 0 { self.duration } else { 0 });
+        let start: u64 = u64::from(self.is(flag::START_BIT)) << 32 | u64::from(low);
+        now.as_millis().wrapping_sub(start) & ((1 << 33) - 1)
+    }
+
+    /// Records that `now` is `into` the phase, and leaves the quick path.
+    fn set_phase_age(&mut self, into: u32, now: Instant) {
+        let start: u64 = now.as_millis().wrapping_sub(u64::from(into));
+        self.anchor = if self.is(flag::PAUSED) {
+            into
+        } else {
+            start as u32
+        };
+        self.set(flag::START_BIT, start >> 32 & 1 != 0);
+        self.set(flag::STRIDE, false);
+    }
+
+    /// Moves to `offset` past the start of cycle `lap`, and gives the time into the phase there.
+    #[inline(never)]
+    fn move_to(&mut self, lap: u16, offset: u64, now: Instant) -> u32 {
+        let mut lap: Lap = Lap {
+            index: lap,
+            start: 0,
+        };
+        let (phase, into): (Phase, u32) = self.schedule().locate(offset, &mut lap);
+        self.lap = lap.index;
+        self.flags = self.flags & !flag::PHASE | phase as u16;
+        self.set_phase_age(into, now);
+        into
+    }
+
+    pub(super) fn seek(&mut self, position: u64, now: Instant) {
+        self.move_to(0, position, now);
+    }
+
+    /// Finds the phase at `now`, however far that is from `seen`, an instant of the present epoch.
+    #[inline(never)]
+    pub(super) fn catch_up(&mut self, seen: Instant, now: Instant) -> u32 {
+        let phase: Phase = self.phase();
+        if phase == Phase::Over {
+            return 0;
+        }
+        let gap: u64 = if self.is(flag::PAUSED) {
+            0
+        } else {
+            now.elapsed_since(seen)
+        };
+        let offset: u64 = self.schedule().offset_of(phase) + self.phase_age(seen);
+        self.move_to(self.lap, offset.saturating_add(gap), now)
+    }
+
+    pub(super) fn set_paused(&mut self, paused: bool, now: Instant) {
+        let into: u32 = self.phase_age(now) as u32;
+        self.set(flag::PAUSED, paused);
+        self.set_phase_age(into, now);
+    }
+
+    /// The tween's position, for a slot that has caught up with `now`. An endless one stops
+    /// counting whole cycles after 65,535, which changes nothing that it does.
+    pub(super) fn position(&self, now: Instant) -> u64 {
+        let schedule: Schedule = self.schedule();
+        match self.phase() {
+            Phase::Over => schedule.total_ms().unwrap_or(0),
+            phase => {
+                u64::from(self.lap) * schedule.cycle_ms()
+                    + schedule.offset_of(phase)
+                    + self.phase_age(now)
+            }
+        }
+    }
+
+    /// How long after `now` the tween next needs an update.
+    pub(super) fn steady_ms(&self, now: Instant) -> u64 {
+        let into: u32 = u32::try_from(self.phase_age(now)).unwrap_or(u32::MAX);
+        match self.phase() {
+            Phase::Over => 0,
+            phase => self.schedule().steady_ms(phase, into),
+        }
+    }
+
+    #[inline(always)]
+    const fn stretch(&self) -> Stretch {
+        Stretch {
+            limit: self.curve.tail as u16,
+            first_segment: (self.curve.head >> 8) as u8,
+            gain: (self.curve.head >> 16) as i8,
+        }
+    }
+
+    #[inline(always)]
+    const fn pace_low(&self) -> u16 {
+        (self.curve.tail >> 16) as u16
+    }
+
+    /// `kernel` is the pool's, which serves every curve that is not standard.
+    #[inline]
+    fn sweep(&self, kernel: Option<Kernel>) -> Sweep {
+        let (ease, pace_low): (Ease, u16) = match self.curve.as_standard() {
+            Some(standard) => (Ease::from_standard(standard), self.pace_low()),
+            None => (
+                Ease {
+                    curve: self.curve,
+                    kernel,
+                },
+                0,
+            ),
+        };
+        Sweep {
+            ease,
+            duration: self.duration,
+            pace_high: self.pace_high,
+            pace_low,
+        }
+    }
+
+    /// The eased fraction `into` a leg. Readies the quick path for the ticks that follow.
+    fn fraction(&mut self, into: u32, kernel: Option<Kernel>, now: Instant) -> Fraction {
+        let returning: bool = self.phase() == Phase::Return;
+        let elapsed: u32 = if returning {
+            self.duration - into
+        } else {
+            into
+        };
+        let Some(standard) = self.curve.as_standard() else {
+            return match kernel {
+                Some(kernel) => kernel(&self.curve, elapsed, self.duration, self.pace_high),
+                None => Fraction::ONE,
+            };
+        };
+        let (stretch, mirrored): (Stretch, bool) = standard.stretch(elapsed, self.duration);
+        if stretch.limit != 0 && !self.is(flag::PAUSED) {
+            let start: u32 = (now.as_millis() as u32).wrapping_sub(into);
+            let (anchor, stride): (u32, i32) = if mirrored == returning {
+                (start, stretch.stride())
+            } else {
+                (start.wrapping_add(self.duration), -stretch.stride())
+            };
+            self.anchor = anchor;
+            self.flags = self.flags & !flag::STRIDE | (stride << flag::STRIDE_SHIFT) as u16;
+            self.curve = Packed {
+                head: self.curve.head & 0xff
+                    | u32::from(stretch.first_segment) << 8
+                    | u32::from(stretch.gain as u8) << 16,
+                tail: self.curve.tail & !0xffff | u32::from(stretch.limit),
+            };
+        }
+        let pace: u64 = u64::from(self.pace_high) << 16 | u64::from(self.pace_low());
+        standard.at(elapsed, self.duration, pace)
+    }
+}
+
+impl<T: Lerp> Slot<T> {
+    pub(super) fn resting(value: T) -> Self {
+        Self {
+            curve: Packed { head: 0, tail: 0 },
+            anchor: 0,
+            pace_high: 0,
+            flags: 0,
+            next: 0,
+            value,
+            from: value,
+            to: value,
+            stamp: Stamp::default(),
+            repeat: 0,
+            lap: 0,
+            duration: 0,
+            delay: 0,
+        }
+    }
+
+    pub(super) const fn goal(&self) -> T {
+        self.to
+    }
+
+    /// Takes on a tween. A [`seek`](Self::seek) must follow.
+    pub(super) fn load(&mut self, from: T, to: T, timing: &Timing) {
+        (self.from, self.to) = (from, to);
+        self.curve = timing.sweep.ease.curve;
+        // Zero for a curve that is not standard, whose tail is in use.
+        self.curve.tail |= u32::from(timing.sweep.pace_low) << 16;
+        self.pace_high = timing.sweep.pace_high;
+        self.duration = timing.sweep.duration;
+        self.delay = timing.delay;
+        self.repeat = timing.repeat.unwrap_or(0);
+        self.set(flag::FOREVER, timing.repeat.is_none());
+        self.set(flag::REVERSES, timing.reverses);
+        self.set(flag::TWEEN, true);
+    }
+
+    pub(super) fn blend(&self, kernel: Option<Kernel>) -> Blend<T> {
+        let schedule: Schedule = self.schedule();
+        Blend {
+            from: self.from,
+            to: self.to,
+            timing: Timing {
+                sweep: self.sweep(kernel),
+                delay: schedule.delay,
+                repeat: schedule.repeat,
+                reverses: schedule.reverses,
+            },
+        }
+    }
+
+    /// The ordinary tick, given the clock's low word. If it gives `false`, it has done nothing and
+    /// the slot needs [`refresh`](Self::refresh).
+    #[inline(always)]
+    pub(super) fn step(&mut self, now: u32) -> bool {
+        let reach: u32 = now
+            .wrapping_sub(self.anchor)
+            .wrapping_mul(self.stride() as u32);
+        let stretch: Stretch = self.stretch();
+        let quick: bool = reach.wrapping_sub(1) < u32::from(stretch.limit);
+        if quick {
+            self.value = self
+                .from
+                .lerp(self.to, stretch.at(reach, self.pace_high, self.pace_low()));
+        }
+        quick
+    }
+
+    /// Brings the tween's phase and value to `now`, and says whether it is over.
+    #[inline(never)]
+    pub(super) fn refresh(&mut self, kernel: Option<Kernel>, now: Instant) -> bool {
+        let length: u32 = if self.phase() == Phase::Delay {
+            self.delay
+        } else {
+            self.duration
+        };
+        let into: u32 = match self.phase_age(now) {
+            into if into < u64::from(length) => into as u32,
+            _ => self.catch_up(now, now),
+        };
+        self.value = match self.phase() {
+            Phase::Forward | Phase::Return => {
+                self.from.lerp(self.to, self.fraction(into, kernel, now))
+            }
+            phase if self.schedule().holds_goal(phase, self.lap) => self.to,
+            _ => self.from,
+        };
+        self.phase() == Phase::Over
+    }
+}

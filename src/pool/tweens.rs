@@ -1,0 +1,324 @@
+//! Starting tweens, and stopping, pausing and holding any motion.
+
+use super::slot::flag;
+use super::{Channel, Ending, MotionId, Pool, Reader, View};
+use crate::Error;
+use crate::ease::Ease;
+use crate::motion::Timing;
+use crate::time::Instant;
+use crate::value::{Lerp, Scalar};
+
+/// Tweens. Each call here that changes a motion fails with [`Error::UnknownChannel`] if the pool
+/// does not have the channel, and with [`Error::NotOwner`] if it follows another board.
+impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
+    /// Tweens the channel to `goal` from wherever it is at `now`, replacing its motion.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
+    #[inline]
+    pub fn start(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        timing: Timing,
+        now: Instant,
+    ) -> Result<MotionId, Error> {
+        self.view().start(channel, goal, &timing, now)
+    }
+
+    /// The same as [`start`](Self::start), unless the channel is heading for `goal` or rests on
+    /// it. So it is safe to call on every pass of a loop. It gives an id if it started a tween.
+    ///
+    /// Timings are not compared, and a paused motion that is heading for `goal` stays paused.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
+    ///
+    /// ```
+    /// # use microtween::{Channel, Ease, Instant, Pool, Timing};
+    /// # const LAMP: Channel = Channel::new(0);
+    /// # let mut pool = Pool::<u8, 1>::new();
+    /// pool.insert(LAMP, 0)?;
+    /// for ms in 0..=500 {
+    ///     pool.ensure(LAMP, 200, Timing::new(1000, Ease::LINEAR), Instant::from_millis(ms))?;
+    /// }
+    /// assert_eq!(pool.value(LAMP), Some(100));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn ensure(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        timing: Timing,
+        now: Instant,
+    ) -> Result<Option<MotionId>, Error>
+    where
+        T: PartialEq,
+    {
+        self.view().ensure(channel, goal, &timing, now)
+    }
+
+    /// Starts a tween on each of several channels at one instant, or on none of them.
+    /// [`motion_id`](Self::motion_id) gives their ids.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`], [`Error::NotOwner`], or [`Error::DuplicateChannel`] if the group
+    /// names a channel twice.
+    ///
+    /// ```
+    /// # use microtween::{Channel, Error, Instant, Pool, State, Timing};
+    /// # let (left, right, now) = (Channel::new(0), Channel::new(1), Instant::from_millis(0));
+    /// # let mut pool = Pool::<u16, 2>::new();
+    /// let swing = Timing::default();
+    /// let both = [(left, 2000, swing), (right, 1000, swing.delay(200))];
+    /// pool.insert(left, 1000)?;
+    /// assert_eq!(pool.start_group(&both, now), Err(Error::UnknownChannel));
+    /// assert_eq!(pool.state(left), Some(State::AtRest));
+    /// pool.insert(right, 2000)?;
+    /// pool.start_group(&both, now)?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn start_group(
+        &mut self,
+        group: &[(Channel, T, Timing)],
+        now: Instant,
+    ) -> Result<(), Error> {
+        let mut view: View<'_, T> = self.view();
+        view.check_group(group.iter().map(|member| member.0))?;
+        group.iter().try_for_each(|(channel, goal, timing)| {
+            view.start(*channel, *goal, timing, now).map(drop)
+        })
+    }
+
+    /// Tweens the channel to `goal` at a mean speed of `per_second` counts a second.
+    ///
+    /// # Errors
+    /// Those of [`start`](Self::start) and of [`Timing::at_speed`].
+    pub fn start_at_speed(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        per_second: u32,
+        ease: Ease,
+        now: Instant,
+    ) -> Result<MotionId, Error>
+    where
+        T: Scalar,
+    {
+        let duration_ms: u32 = self.reader().travel_ms(channel, goal, per_second, now)?;
+        self.start(channel, goal, Timing::new(duration_ms, ease), now)
+    }
+
+    /// Tweens several channels so that they arrive together, or none of them. Each has its goal
+    /// and its greatest mean speed, in counts a second. It gives the time that they will take.
+    ///
+    /// # Errors
+    /// Those of [`start_group`](Self::start_group) and of [`Timing::at_speed`].
+    ///
+    /// ```
+    /// # use microtween::{Channel, Ease, Instant, Pool};
+    /// # let (pan, tilt, at) = (Channel::new(0), Channel::new(1), Instant::from_millis);
+    /// # let mut pool = Pool::<i16, 2>::new();
+    /// pool.insert(pan, 0)?;
+    /// pool.insert(tilt, 0)?;
+    /// let moves = [(pan, 900, 600), (tilt, -100, 600)];
+    /// assert_eq!(pool.start_together(&moves, Ease::LINEAR, at(0))?, 1500);
+    /// assert_eq!(pool.value_at(tilt, at(750)), Some(-50));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn start_together(
+        &mut self,
+        group: &[(Channel, T, u32)],
+        ease: Ease,
+        now: Instant,
+    ) -> Result<u32, Error>
+    where
+        T: Scalar,
+    {
+        let mut view: View<'_, T> = self.view();
+        view.check_group(group.iter().map(|member| member.0))?;
+        let mut duration_ms: u32 = 0;
+        for &(channel, goal, per_second) in group {
+            duration_ms = duration_ms.max(view.reader().travel_ms(channel, goal, per_second, now)?);
+        }
+        let timing: Timing = Timing::new(duration_ms, ease);
+        for &(channel, goal, _) in group {
+            view.start(channel, goal, &timing, now)?;
+        }
+        Ok(duration_ms)
+    }
+
+    /// Cancels the channel's motion, and puts it at rest on `value`.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
+    pub fn set(&mut self, channel: Channel, value: T, now: Instant) -> Result<(), Error> {
+        let index: usize = self.reader().find_own(channel)?;
+        let mut view: View<'_, T> = self.view();
+        view.rest_on(index, value, now);
+        view.commit(index);
+        Ok(())
+    }
+
+    /// Stops the channel where it is at `now`. At rest it does nothing.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
+    pub fn cancel(&mut self, channel: Channel, now: Instant) -> Result<(), Error> {
+        let index: usize = self.reader().find_own(channel)?;
+        self.view().cancel(index, now);
+        Ok(())
+    }
+
+    /// Freezes the channel's motion, in a delay too. At rest it does nothing.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
+    ///
+    /// ```
+    /// # use microtween::{Channel, Ease, Instant, Pool, Timing};
+    /// # let (gate, at) = (Channel::new(0), Instant::from_millis);
+    /// # let mut pool = Pool::<u8, 1>::new();
+    /// pool.insert(gate, 0)?;
+    /// pool.start(gate, 100, Timing::new(1000, Ease::LINEAR), at(0))?;
+    /// pool.pause(gate, at(300))?;
+    /// pool.resume(gate, at(9000))?;
+    /// assert_eq!(pool.value_at(gate, at(9100)), Some(40));
+    /// # Ok::<(), microtween::Error>(())
+    /// ```
+    pub fn pause(&mut self, channel: Channel, now: Instant) -> Result<(), Error> {
+        self.view().pause(channel, true, now)
+    }
+
+    /// Lets a paused motion go on from where it was. Otherwise it does nothing.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
+    pub fn resume(&mut self, channel: Channel, now: Instant) -> Result<(), Error> {
+        self.view().pause(channel, false, now)
+    }
+
+    /// Puts a local hold on the channel: until [`release`](Self::release), this board may change
+    /// it whoever owns it, and nothing from the network does. Its motion carries on.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`].
+    pub fn hold(&mut self, channel: Channel) -> Result<(), Error> {
+        self.view().set_held(channel, true)
+    }
+
+    /// Lifts a [`hold`](Self::hold). A channel that another board owns goes back to following it.
+    ///
+    /// # Errors
+    /// [`Error::UnknownChannel`].
+    pub fn release(&mut self, channel: Channel) -> Result<(), Error> {
+        self.view().set_held(channel, false)
+    }
+}
+
+impl<T: Scalar> Reader<'_, T> {
+    fn travel_ms(
+        &self,
+        channel: Channel,
+        goal: T,
+        per_second: u32,
+        now: Instant,
+    ) -> Result<u32, Error> {
+        let from: T = self
+            .peek(self.find_own(channel)?, now)
+            .ok_or(Error::UnknownChannel)?
+            .slot
+            .value;
+        Timing::travel_ms(from.into().abs_diff(goal.into()) as u32, per_second)
+    }
+}
+
+impl<T: Lerp> View<'_, T> {
+    #[inline(never)]
+    fn start(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        timing: &Timing,
+        now: Instant,
+    ) -> Result<MotionId, Error> {
+        let index: usize = self.reader().find_own(channel)?;
+        let from: T = self.touch(index, now)?;
+        let id: MotionId = self.take_over(index)?;
+        self.load(index, from, goal, timing, 0);
+        self.commit(index);
+        Ok(id)
+    }
+
+    fn ensure(
+        &mut self,
+        channel: Channel,
+        goal: T,
+        timing: &Timing,
+        now: Instant,
+    ) -> Result<Option<MotionId>, Error>
+    where
+        T: PartialEq,
+    {
+        let index: usize = self.reader().find_own(channel)?;
+        self.touch(index, now)?;
+        match self
+            .slots
+            .get(index)
+            .and_then(|slot| self.reader().goal(slot))
+        {
+            Some(present) if present == goal => Ok(None),
+            _ => self.start(channel, goal, timing, now).map(Some),
+        }
+    }
+
+    /// Checks that this board may start each of `group`, and that none comes twice.
+    fn check_group(&mut self, group: impl Iterator<Item = Channel> + Clone) -> Result<(), Error> {
+        let checked: Result<(), Error> = group.clone().try_for_each(|channel| {
+            let index: usize = self.reader().find_own(channel)?;
+            match self.replace_flag(index, flag::MARKED, true) {
+                true => Err(Error::DuplicateChannel),
+                false => Ok(()),
+            }
+        });
+        for channel in group {
+            if let Ok(index) = self.reader().find(channel) {
+                self.replace_flag(index, flag::MARKED, false);
+            }
+        }
+        checked
+    }
+
+    /// Sets or clears a flag, and says whether it was set.
+    pub(super) fn replace_flag(&mut self, index: usize, flag: u16, on: bool) -> bool {
+        self.slots.get_mut(index).is_some_and(|slot| {
+            let was: bool = slot.is(flag);
+            slot.set(flag, on);
+            was
+        })
+    }
+
+    pub(super) fn rest_on(&mut self, index: usize, value: T, now: Instant) {
+        self.advance(now);
+        self.refresh(index);
+        self.end(index, Ending::Cancelled);
+        if let Some(slot) = self.slots.get_mut(index) {
+            slot.value = value;
+        }
+    }
+
+    fn pause(&mut self, channel: Channel, paused: bool, now: Instant) -> Result<(), Error> {
+        let index: usize = self.reader().find_own(channel)?;
+        self.touch(index, now)?;
+        if self.set_paused(index, paused) {
+            self.commit(index);
+        }
+        Ok(())
+    }
+
+    fn set_held(&mut self, channel: Channel, held: bool) -> Result<(), Error> {
+        let index: usize = self.reader().find(channel)?;
+        self.ledger.changed |= self.replace_flag(index, flag::HELD, held) != held;
+        Ok(())
+    }
+}
