@@ -1,0 +1,19 @@
+/** Tells from a firmware's symbols which kinds of code it links. */
+
+import type { Elf } from "../elf.ts";
+
+const KINDS = {
+  float: /__aeabi_([fd](add|r?sub|mul|div|cmp|2)|u?[il]2[fd])|[sd]f[23]$|4libm|micromath/,
+  flicker: /microtween.*(flicker|pattern)/i,
+  track: /microtween.*track/i,
+  wire: /microtween.*wire/,
+  sync: /microtween.*sync/,
+  door: /microtween.*door/i,
+};
+
+export type Kind = keyof typeof KINDS;
+export const ALL_KINDS = Object.keys(KINDS) as Kind[];
+
+export function symbolsOf(kind: Kind, elf: Elf): string[] {
+  return [...elf.symbols.keys()].filter((name) => KINDS[kind].test(name));
+}

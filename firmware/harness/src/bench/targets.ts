@@ -1,0 +1,108 @@
+/** The figures that the project promises. */
+
+import type { Core } from "../qemu.ts";
+import type { Figures } from "./figures.ts";
+
+export const FLASH = "flash for the standard work, bytes";
+
+type Lookup = (name: string, core?: Core) => number;
+
+interface Target {
+  name: string;
+  value: (figure: Lookup) => number;
+  bound: "at least" | "at most";
+  must: number;
+  aim?: number;
+}
+
+export interface Verdict extends Omit<Target, "value"> {
+  value: number;
+  met: boolean;
+}
+
+const STANDARD = "standard work, a tween a tick";
+const POLYNOMIALS = "Linear to Quint, a tween a tick";
+const BEZIER = "cubic Bézier, one evaluation";
+
+const TARGETS: Target[] = [
+  {
+    name: "M0 standard work, times fewer than tween",
+    value: (figure) => figure(`tween: ${STANDARD}`) / figure(STANDARD),
+    bound: "at least",
+    must: 25,
+    aim: 40,
+  },
+  {
+    name: "M4F standard work, times fewer than tween",
+    value: (figure) => figure(`tween: ${STANDARD}`, "M4F") / figure(STANDARD, "M4F"),
+    bound: "at least",
+    must: 5,
+    aim: 8,
+  },
+  {
+    name: "M4F Linear to Quint, times as many as tween",
+    value: (figure) => figure(POLYNOMIALS, "M4F") / figure(`tween: ${POLYNOMIALS}`, "M4F"),
+    bound: "at most",
+    must: 1.8,
+    aim: 1,
+  },
+  {
+    name: "M0 flash, as a share of tween's",
+    value: (figure) => figure(FLASH) / figure(`tween: ${FLASH}`),
+    bound: "at most",
+    must: 0.6,
+    aim: 0.33,
+  },
+  {
+    name: "M0 RAM a channel, bytes",
+    value: (figure) => figure("RAM a channel of Pool<u16, 32>, bytes"),
+    bound: "at most",
+    must: 48,
+    aim: 32,
+  },
+  {
+    name: "M0 cubic Bézier, times fewer than keyframe",
+    value: (figure) => figure(`keyframe: ${BEZIER}`) / figure(BEZIER),
+    bound: "at least",
+    must: 15,
+    aim: 30,
+  },
+  {
+    name: "M0 update at rest, gap between 8 and 256 channels",
+    value: (figure) =>
+      Math.abs(figure("update, all 256 at rest") - figure("update, all 8 at rest")),
+    bound: "at most",
+    must: 10,
+  },
+  {
+    name: "M0 update with one moving among 256",
+    value: (figure) => figure("update, one moving among 256"),
+    bound: "at most",
+    must: 600,
+    aim: 200,
+  },
+  {
+    name: "M0 cost a tween, 1,024 channels over 8",
+    value: (figure) =>
+      figure("1024 channels moving, a tween a tick") / figure("8 channels moving, a tween a tick"),
+    bound: "at most",
+    must: 1.1,
+  },
+  {
+    // A logarithm doubles from 32 to 1,024; a scan would grow 32 times.
+    name: "M0 finding a channel, among 1,024 over among 32",
+    value: (figure) =>
+      figure("finding a channel among 1024, worst") / figure("finding a channel among 32, worst"),
+    bound: "at most",
+    must: 2,
+  },
+];
+
+/** Every target's verdict. One whose figures were not measured has the value NaN, and is missed. */
+export function judge(figures: Figures): Verdict[] {
+  return TARGETS.map((target) => {
+    const value = target.value((name, core = "M0") => figures[name]?.[core] ?? Number.NaN);
+    const met = target.bound === "at least" ? value >= target.must : value <= target.must;
+    return { ...target, value, met };
+  });
+}

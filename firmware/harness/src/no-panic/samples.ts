@@ -1,0 +1,28 @@
+/** The types that stand in for generic parameters. */
+
+const INTEGERS = ["u8", "i8", "u16", "i16", "u32", "i32"];
+const VALUES = ["u8", "u16", "i32", "u32", "[u16; 3]"];
+
+/** By trait. Of a parameter's bounds, the one that comes first here decides. */
+const BY_BOUND: [string, string[]][] = [
+  ["SetDutyCycle", ["Pwm"]],
+  ["Hasher", ["Hasher"]],
+  ["Scalar", INTEGERS],
+  ["Moving", VALUES],
+  ["Lerp", VALUES],
+];
+
+const UNBOUNDED = ["u16"];
+
+/** For each const parameter in turn. Sizes that are not powers of two leave more checks to remove. */
+export const CAPACITIES = ["5", "3", "2"];
+
+/** Bounds that every sample meets. */
+const PLAIN = ["Copy", "Clone", "Debug", "Default", "Eq", "Format", "PartialEq", "Sized"];
+
+export function samplesFor(bounds: string[]): string[] {
+  const samples = BY_BOUND.find(([trait]) => bounds.includes(trait))?.[1];
+  if (samples !== undefined) return samples;
+  if (bounds.every((trait) => PLAIN.includes(trait))) return UNBOUNDED;
+  throw new Error(`no type stands in for ${bounds.join(" + ")}: add one to no-panic/samples.ts`);
+}

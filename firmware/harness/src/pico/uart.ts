@@ -1,0 +1,109 @@
+/**
+ * UART0 with real timing. The one in rp2040js sends in no time, cannot clear its transmit
+ * interrupt and claims that DMA is on, so embassy's buffered driver hangs on it.
+ */
+
+import { BasePeripheral, type RP2040 } from "rp2040js";
+
+const DATA = 0x00;
+const FLAGS = 0x18;
+const INTEGER_DIVISOR = 0x24;
+const FRACTION_DIVISOR = 0x28;
+const INTERRUPT_MASK = 0x38;
+const RAW_INTERRUPTS = 0x3c;
+const MASKED_INTERRUPTS = 0x40;
+const CLEAR_INTERRUPTS = 0x44;
+
+const [BUSY, RX_EMPTY, TX_FULL, RX_FULL, TX_EMPTY] = [1 << 3, 1 << 4, 1 << 5, 1 << 6, 1 << 7];
+const [RX_LEVEL, TX_LEVEL, RX_TIMEOUT] = [1 << 4, 1 << 5, 1 << 6];
+
+const UART0_IRQ = 20;
+const FIFO_BYTES = 32;
+/** The level that embassy selects for both interrupts: an eighth of the FIFO. */
+const TRIGGER_BYTES = 4;
+const BYTE_BITS = 10;
+const TIMEOUT_BITS = 32;
+
+export class PacedUart extends BasePeripheral {
+  onByte: (byte: number) => void = () => {};
+
+  private readonly registers = new Map<number, number>();
+  private readonly sending: number[] = [];
+  private readonly received: number[] = [];
+  private interrupts = 0;
+  private readonly byteSent;
+  private readonly lineIdle;
+
+  constructor(chip: RP2040) {
+    super(chip, "UART0");
+    this.byteSent = chip.clock.createAlarm(() => this.finishByte());
+    this.lineIdle = chip.clock.createAlarm(() => {
+      if (this.received.length > 0) this.signal(RX_TIMEOUT, 0);
+    });
+  }
+
+  get baud(): number {
+    const divisor = this.stored(INTEGER_DIVISOR) + this.stored(FRACTION_DIVISOR) / 64;
+    return this.rp2040.clkPeri / (16 * divisor);
+  }
+
+  /** A byte has arrived whole. It is lost if the port is not set up, or its FIFO is full. */
+  receive(byte: number): void {
+    if (this.stored(INTEGER_DIVISOR) === 0 || this.received.length === FIFO_BYTES) return;
+    this.received.push(byte);
+    this.lineIdle.schedule((TIMEOUT_BITS * 1e9) / this.baud);
+    if (this.received.length >= TRIGGER_BYTES) this.signal(RX_LEVEL, 0);
+  }
+
+  override readUint32(offset: number): number {
+    switch (offset) {
+      case DATA: {
+        const byte = this.received.shift() ?? 0;
+        if (this.received.length < TRIGGER_BYTES) this.signal(0, RX_LEVEL);
+        if (this.received.length === 0) this.signal(0, RX_TIMEOUT);
+        return byte;
+      }
+      case FLAGS:
+        return (
+          (this.sending.length === 0 ? TX_EMPTY : BUSY) |
+          (this.sending.length === FIFO_BYTES ? TX_FULL : 0) |
+          (this.received.length === 0 ? RX_EMPTY : 0) |
+          (this.received.length === FIFO_BYTES ? RX_FULL : 0)
+        );
+      case RAW_INTERRUPTS:
+        return this.interrupts;
+      case MASKED_INTERRUPTS:
+        return this.interrupts & this.stored(INTERRUPT_MASK);
+      default:
+        return this.stored(offset);
+    }
+  }
+
+  override writeUint32(offset: number, value: number): void {
+    if (offset !== DATA) {
+      this.registers.set(offset, value);
+      this.signal(0, offset === CLEAR_INTERRUPTS ? value : 0);
+    } else if (this.sending.length < FIFO_BYTES && this.sending.push(value & 0xff) === 1) {
+      this.startByte();
+    }
+  }
+
+  private stored(offset: number): number {
+    return this.registers.get(offset) ?? 0;
+  }
+
+  private startByte(): void {
+    this.byteSent.schedule((BYTE_BITS * 1e9) / this.baud);
+  }
+
+  private finishByte(): void {
+    this.onByte(this.sending.shift() ?? 0);
+    if (this.sending.length === TRIGGER_BYTES) this.signal(TX_LEVEL, 0);
+    if (this.sending.length > 0) this.startByte();
+  }
+
+  private signal(raise: number, clear: number): void {
+    this.interrupts = (this.interrupts | raise) & ~clear;
+    this.rp2040.setInterrupt(UART0_IRQ, (this.interrupts & this.stored(INTERRUPT_MASK)) !== 0);
+  }
+}

@@ -1,0 +1,64 @@
+//! Arguments that the optimiser knows nothing about, for the calls that the harness generates.
+#![no_std]
+
+use core::hint::black_box;
+
+use embedded_hal::pwm::{ErrorKind, ErrorType, SetDutyCycle};
+
+/// Any value at all of a type, even one that its constructors would refuse.
+///
+/// # Safety
+///
+/// The code that calls this must never run.
+#[inline(always)]
+pub unsafe fn any<T>() -> T {
+    // SAFETY: it is only ever compiled.
+    unsafe { black_box(core::ptr::dangling::<T>()).read() }
+}
+
+/// A PWM of any resolution, which may fail.
+pub struct Pwm(u16);
+
+impl ErrorType for Pwm {
+    type Error = ErrorKind;
+}
+
+impl SetDutyCycle for Pwm {
+    fn max_duty_cycle(&self) -> u16 {
+        black_box(self.0)
+    }
+
+    fn set_duty_cycle(&mut self, duty: u16) -> Result<(), ErrorKind> {
+        black_box(duty);
+        black_box(Ok(()))
+    }
+}
+
+/// A hasher that keeps what it is given from being optimised away.
+pub struct Hasher;
+
+impl core::hash::Hasher for Hasher {
+    fn finish(&self) -> u64 {
+        black_box(0)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        black_box(bytes);
+    }
+}
+
+#[defmt::global_logger]
+struct Logger;
+
+// SAFETY: it has no state to guard.
+unsafe impl defmt::Logger for Logger {
+    fn acquire() {}
+
+    unsafe fn flush() {}
+
+    unsafe fn release() {}
+
+    unsafe fn write(bytes: &[u8]) {
+        black_box(bytes);
+    }
+}
