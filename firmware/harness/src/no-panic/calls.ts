@@ -117,7 +117,11 @@ class Writer {
   }
 
   private standIn(bounds: Bound[], binding: Binding): string {
-    const closure = bounds[0]?.trait_bound?.trait.args?.parenthesized;
+    const trait = bounds[0]?.trait_bound?.trait;
+    // The target stands in for itself. Each conversion to it is a public `From`, called apart.
+    const target = trait?.path.endsWith("Into") && trait.args?.angle_bracketed?.args[0]?.type;
+    if (target) return this.type(target, binding);
+    const closure = trait?.args?.parenthesized;
     if (closure === undefined) return samplesFor(traitNames(bounds))[0] ?? "";
     const inputs = closure.inputs.map((input) => this.type(input, binding));
     return `fn(${inputs.join(", ")}) -> ${closure.output ? this.type(closure.output, binding) : "()"}`;
