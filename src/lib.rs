@@ -19,8 +19,11 @@ mod motion;
 pub mod output;
 mod pool;
 pub mod props;
+pub mod sync;
 mod time;
 mod value;
+#[allow(dead_code, unused_imports)]
+pub mod wire;
 
 #[cfg(feature = "libm")]
 pub use ease::libm_curves;

@@ -1,0 +1,266 @@
+//! Another node's clock, estimated from the times in its packets.
+//!
+//! A packet's *lag* is our clock at its arrival less the sender's clock in its header: the offset
+//! between the clocks plus the packet's time on the way. Packets are only ever late, so the line
+//! that runs under all the lags is the offset plus the least latency, and its slope is the drift.
+
+use heapless::Vec;
+
+use crate::Instant;
+
+/// A time in 1/256 ms. It wraps with the header's 24 bits of milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Fine(pub(super) u32);
+
+pub(super) const FINE_PER_MS: i32 = 256;
+
+impl Fine {
+    pub(super) const fn from_millis(millis: u32) -> Self {
+        Self(millis << 8)
+    }
+
+    pub(super) const fn at(now: Instant) -> Self {
+        Self::from_millis(now.as_millis() as u32)
+    }
+
+    pub(super) const fn since(self, other: Self) -> i32 {
+        self.0.wrapping_sub(other.0) as i32
+    }
+
+    pub(super) const fn plus(self, fine: i32) -> Self {
+        Self(self.0.wrapping_add_signed(fine))
+    }
+
+    const fn rounded(self) -> Self {
+        Self(self.0.wrapping_add(128) & !0xff)
+    }
+}
+
+/// Microseconds, up to a minute, in 1/256 ms.
+pub(super) const fn fine_from_micros(micros: u32) -> i32 {
+    (micros.saturating_mul(32) / 125) as i32
+}
+
+const BUCKETS: usize = 8;
+const FIRST_BUCKET_MS: i32 = 2_000;
+/// So the line rests on about four minutes: long enough to average a radio's jitter out, and short
+/// enough to follow a crystal that warms up.
+const LONGEST_BUCKET_MS: i32 = 32_000;
+/// Drift is counted in 2⁻²⁴, about 0.06 ppm.
+const DRIFT_SHIFT: u32 = 16;
+/// 500 ppm. A crystal is within 100; the limit keeps the first few noisy lags from tilting the line.
+const MOST_DRIFT: i64 = 8_389;
+/// A lag this far under the line shows that the line was wrong, not merely rough.
+const FAR_UNDER: i32 = 20 * FINE_PER_MS;
+const FAR_OVER: i32 = 100 * FINE_PER_MS;
+/// So many lags in a row far over the line show that a clock has stepped or the route has changed.
+const PATIENCE: u8 = 16;
+const PATIENCE_MS: i32 = 10_000;
+/// The whole-millisecond offset moves when it is this far off, which is more than half a
+/// millisecond so that it does not dither.
+const HYSTERESIS: u32 = 160;
+
+#[derive(Clone, Copy, Debug)]
+struct Point {
+    at_ms: u32,
+    lag: Fine,
+}
+
+impl Point {
+    const fn millis_since(self, other: Self) -> i32 {
+        self.at_ms.wrapping_sub(other.at_ms) as i32
+    }
+
+    /// The lag at `at_ms` on the line through this point.
+    const fn carried(self, at_ms: u32, drift: i32) -> Fine {
+        let elapsed: i64 = at_ms.wrapping_sub(self.at_ms) as i32 as i64;
+        self.lag.plus(((elapsed * drift as i64) >> DRIFT_SHIFT) as i32)
+    }
+
+    const fn height_over(self, other: Self, drift: i32) -> i32 {
+        self.lag.since(other.carried(self.at_ms, drift))
+    }
+
+    const fn lower(self, other: Self, drift: i32) -> Self {
+        if self.height_over(other, drift) < 0 { self } else { other }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Clock {
+    /// The lowest lag of each stretch of time, oldest first.
+    lowest: Vec<Point, BUCKETS, u8>,
+    bucket_ms: i32,
+    bucket_began_ms: u32,
+    /// A point on the line.
+    base: Point,
+    drift: i32,
+    latest_near_ms: u32,
+    far_over: u8,
+    latency: i32,
+    latency_is_measured: bool,
+    /// The offset in use, in whole milliseconds.
+    offset: Fine,
+}
+
+impl Clock {
+    pub(super) fn new(lag: Fine, latency: i32, now: Instant) -> Self {
+        let at_ms: u32 = now.as_millis() as u32;
+        let base: Point = Point { at_ms, lag };
+        let mut lowest: Vec<Point, BUCKETS, u8> = Vec::new();
+        let _ = lowest.push(base);
+        Self {
+            lowest,
+            bucket_ms: FIRST_BUCKET_MS,
+            bucket_began_ms: at_ms,
+            base,
+            drift: 0,
+            latest_near_ms: at_ms,
+            far_over: 0,
+            latency,
+            latency_is_measured: false,
+            offset: lag.plus(latency.wrapping_neg()).rounded(),
+        }
+    }
+
+    /// Takes in the lag of a packet that has just arrived.
+    pub(super) fn observe(&mut self, lag: Fine, now: Instant) {
+        let at_ms: u32 = now.as_millis() as u32;
+        let point: Point = Point { at_ms, lag };
+        let height: i32 = point.height_over(self.base, self.drift);
+        if height > FAR_OVER {
+            self.far_over = self.far_over.saturating_add(1);
+        } else {
+            (self.far_over, self.latest_near_ms) = (0, at_ms);
+        }
+        let has_stepped: bool = self.far_over >= PATIENCE
+            && at_ms.wrapping_sub(self.latest_near_ms) as i32 >= PATIENCE_MS;
+        if height < -FAR_UNDER || has_stepped {
+            *self = Self {
+                offset: self.offset,
+                latency_is_measured: self.latency_is_measured,
+                ..Self::new(lag, self.latency, now)
+            };
+        } else if self.keep(point) {
+            self.fit();
+        }
+    }
+
+    /// Keeps the point if it is the lowest of its bucket.
+    fn keep(&mut self, point: Point) -> bool {
+        let is_open: bool = (point.at_ms.wrapping_sub(self.bucket_began_ms) as i32) < self.bucket_ms;
+        if let Some(last) = self.lowest.last_mut().filter(|_| is_open) {
+            let is_lower: bool = point.height_over(*last, self.drift) < 0;
+            *last = point.lower(*last, self.drift);
+            return is_lower;
+        }
+        if self.lowest.is_full() {
+            self.make_room();
+        }
+        self.bucket_began_ms = point.at_ms;
+        self.lowest.push(point).is_ok()
+    }
+
+    /// Merges the buckets in pairs or, once they are at their longest, drops the oldest.
+    fn make_room(&mut self) {
+        let old: Vec<Point, BUCKETS, u8> = core::mem::take(&mut self.lowest);
+        let merges: bool = self.bucket_ms < LONGEST_BUCKET_MS;
+        let mut points = old.iter().copied().skip((!merges).into());
+        while let Some(point) = points.next() {
+            let other: Option<Point> = if merges { points.next() } else { None };
+            let _ = self.lowest.push(point.lower(other.unwrap_or(point), self.drift));
+        }
+        self.bucket_ms <<= u32::from(merges);
+    }
+
+    /// Of the lines under all the points, takes the highest at their middle: an edge of their
+    /// lower hull.
+    fn fit(&mut self) {
+        let (Some(&first), Some(&last)) = (self.lowest.first(), self.lowest.last()) else {
+            return;
+        };
+        let middle: i32 = last.millis_since(first) / 2;
+        let mut corner: Point = first;
+        while let Some((next, rise, run)) = self.flattest_from(corner) {
+            corner = next;
+            if next.millis_since(first) > middle {
+                // Points close together say little of the slope: the extra run shrinks it.
+                let run: u64 = u64::from(run.unsigned_abs()) + prior_run_ms(run);
+                let steepness: u64 = (u64::from(rise.unsigned_abs()) << DRIFT_SHIFT)
+                    .checked_div(run)
+                    .unwrap_or(0);
+                self.drift = (steepness as i64).min(MOST_DRIFT) as i32 * rise.signum();
+                break;
+            }
+        }
+        self.base = self.lowest.iter().fold(first, |low, point| point.lower(low, self.drift));
+    }
+
+    /// The later point with the least slope from `corner`, and the rise and run to it.
+    fn flattest_from(&self, corner: Point) -> Option<(Point, i32, i32)> {
+        self.lowest
+            .iter()
+            .map(|&point| (point, point.lag.since(corner.lag), point.millis_since(corner)))
+            .filter(|&(_, _, run)| run > 0)
+            .reduce(|best, next| {
+                let is_flatter: bool =
+                    i64::from(next.1) * i64::from(best.2) <= i64::from(best.1) * i64::from(next.2);
+                if is_flatter { next } else { best }
+            })
+    }
+
+    /// The least lag that a packet arriving now could have.
+    pub(super) const fn least_lag(&self, now: Instant) -> Fine {
+        self.base.carried(now.as_millis() as u32, self.drift)
+    }
+
+    /// Takes in the other node's least lag for our packets. In the sum of the two lags the offsets
+    /// cancel, and a round trip is left.
+    pub(super) fn hear_echo(&mut self, lag_low: u32, now: Instant) {
+        let round_trip: i32 = (self.least_lag(now).0.wrapping_add(lag_low) << 8) as i32 >> 8;
+        // Both clocks tick in whole milliseconds, so a quick link can seem to take less than none.
+        if round_trip < -4 * FINE_PER_MS {
+            return;
+        }
+        let latency: i32 = round_trip / 2;
+        let change: i32 = latency.saturating_sub(self.latency);
+        // An early echo rests on few packets and errs only upwards, so a lower one is believed.
+        self.latency = if !self.latency_is_measured || change < -FINE_PER_MS / 2 {
+            latency
+        } else {
+            self.latency.saturating_add(change / 4)
+        };
+        self.latency_is_measured = true;
+    }
+
+    /// Brings the offset in use up to the estimate, and says by how many milliseconds the other
+    /// clock turns out to be ahead of what was thought.
+    pub(super) fn correct(&mut self, now: Instant) -> i32 {
+        let estimate: Fine = self.least_lag(now).plus(self.latency.wrapping_neg());
+        if estimate.since(self.offset).unsigned_abs() < HYSTERESIS {
+            return 0;
+        }
+        core::mem::replace(&mut self.offset, estimate.rounded()).since(self.offset) / FINE_PER_MS
+    }
+
+    /// How long ago the other clock read `time_ms`.
+    pub(super) const fn millis_since(&self, time_ms: u32, now: Instant) -> i32 {
+        Fine::at(now).since(Fine::from_millis(time_ms).plus(self.offset.0 as i32)) / FINE_PER_MS
+    }
+
+    pub(super) fn latency_us(&self) -> Option<u32> {
+        let fine: u32 = self.latency.max(0).unsigned_abs();
+        self.latency_is_measured.then_some(fine.saturating_mul(125) / 32)
+    }
+
+    /// How much faster the other clock runs.
+    pub(super) const fn drift_ppm(&self) -> i32 {
+        // 10⁶ / 2²⁴ = 15625 / 2¹⁸.
+        self.drift.wrapping_mul(-15_625).wrapping_add(1 << 17) >> 18
+    }
+}
+
+/// 10 s at a run of 10 s, and next to nothing at a minute.
+fn prior_run_ms(run_ms: i32) -> u64 {
+    100_000_000_u32.checked_div(run_ms.unsigned_abs()).unwrap_or(0).into()
+}

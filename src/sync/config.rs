@@ -1,0 +1,205 @@
+//! How a node is set up.
+
+use core::fmt;
+
+use super::Error;
+use crate::wire::{FRAMING_BYTES, MAX_PACKET_BYTES, NodeId, SEAL_BYTES};
+
+const LEAST_PACKET_BYTES: usize = 20;
+const LONGEST_PERIOD_MS: u32 = 600_000;
+/// Well within the 4.6 hours in which the header's clock wraps.
+const LONGEST_SILENCE_MS: u32 = 3_600_000;
+const LONGEST_LATENCY_US: u32 = 10_000_000;
+const LEAST_BAUD: u32 = 300;
+
+/// Which way packets can go between a node and the others.
+///
+/// ```
+/// use microtween::sync::{Config, Link, NodeId};
+///
+/// let beacon = Config::new(NodeId::new(1)).link(Link::SendOnly);
+/// let lamp = Config::new(NodeId::new(2)).link(Link::ListenOnly).latency_us(4000);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Link {
+    /// The node hears and is heard. It asks for what it missed, and measures the latency.
+    #[default]
+    TwoWay,
+    /// Those who hear the node cannot ask it for anything, so it cycles through its state.
+    SendOnly,
+    /// The node sends nothing and owns nothing.
+    ListenOnly,
+}
+
+/// A node's settings. Give every node of a group the same key, period and packet limit.
+///
+/// ```
+/// use microtween::sync::{Config, NodeId};
+///
+/// const RADIO: Config = Config::new(NodeId::new(3)).group(2).packet_limit(32);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub struct Config {
+    pub(super) id: NodeId,
+    pub(super) group: u8,
+    pub(super) link: Link,
+    pub(super) packet_limit: usize,
+    pub(super) latency_us: u32,
+    pub(super) key: Option<Key>,
+    pub(super) period_ms: u32,
+    pub(super) parameter_period_ms: u32,
+    pub(super) cycle_bytes: usize,
+    baud: Option<u32>,
+    silence_ms: Option<u32>,
+    is_spectator: bool,
+}
+
+impl Config {
+    /// The defaults: group 0, a two-way link with packets of 250 bytes, and no authentication.
+    pub const fn new(id: NodeId) -> Self {
+        Self {
+            id,
+            group: 0,
+            link: Link::TwoWay,
+            packet_limit: MAX_PACKET_BYTES,
+            latency_us: 0,
+            key: None,
+            period_ms: 1000,
+            parameter_period_ms: 1000,
+            cycle_bytes: 40,
+            baud: None,
+            silence_ms: None,
+            is_spectator: false,
+        }
+    }
+
+    /// The node ignores other groups on its link. A group from 15 up costs a byte a packet.
+    pub const fn group(mut self, group: u8) -> Self {
+        self.group = group;
+        self
+    }
+
+    /// Which way packets can go.
+    pub const fn link(mut self, link: Link) -> Self {
+        self.link = link;
+        self
+    }
+
+    /// The largest packet to send, before framing: from 20 bytes (32 with a key) to 250.
+    pub const fn packet_limit(mut self, bytes: usize) -> Self {
+        self.packet_limit = bytes;
+        self
+    }
+
+    /// The least time that a packet takes to get here, up to 10 s. It holds until the latency is
+    /// measured, which on a one-way link is never.
+    pub const fn latency_us(mut self, micros: u32) -> Self {
+        self.latency_us = micros;
+        self
+    }
+
+    /// Says that the link is a framed serial line of this speed, at ten bits a byte, so that a long
+    /// packet is not taken for a late one. The latency then leaves out the time on the line.
+    pub const fn baud(mut self, baud: u32) -> Self {
+        self.baud = Some(baud);
+        self
+    }
+
+    /// Authenticates every packet with this shared key, and refuses those that are not.
+    pub const fn key(mut self, key: [u8; 16]) -> Self {
+        self.key = Some(Key(key));
+        self
+    }
+
+    /// How often a settled node sends its digest: from 100 ms to 10 minutes. The default is 1 s.
+    pub const fn period_ms(mut self, millis: u32) -> Self {
+        self.period_ms = millis;
+        self
+    }
+
+    /// How long a peer may go unheard before it counts as gone: from two periods to an hour. The
+    /// default is six periods.
+    pub const fn silence_ms(mut self, millis: u32) -> Self {
+        self.silence_ms = Some(millis);
+        self
+    }
+
+    /// How often an object's changing parameters are sent. The default is 1 s.
+    pub const fn parameter_period_ms(mut self, millis: u32) -> Self {
+        self.parameter_period_ms = millis;
+        self
+    }
+
+    /// How many framed bytes a period a [`Link::SendOnly`] node spends on cycling through its
+    /// state, in one packet. The default is 40. With more, a late joiner catches up sooner.
+    pub const fn cycle_bytes(mut self, bytes: usize) -> Self {
+        self.cycle_bytes = bytes;
+        self
+    }
+
+    /// The node never takes over the state of a channel whose owner is gone. This suits a tool that
+    /// watches a link.
+    pub const fn spectator(mut self) -> Self {
+        self.is_spectator = true;
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let least_packet: usize = LEAST_PACKET_BYTES + self.seal_bytes();
+        if !(least_packet..=MAX_PACKET_BYTES).contains(&self.packet_limit) {
+            Err(Error::PacketLimit)
+        } else if !(100..=LONGEST_PERIOD_MS).contains(&self.period_ms) {
+            Err(Error::Period)
+        } else if !(2 * self.period_ms..=LONGEST_SILENCE_MS).contains(&self.silence()) {
+            Err(Error::Silence)
+        } else if self.latency_us > LONGEST_LATENCY_US || self.baud.is_some_and(|b| b < LEAST_BAUD) {
+            Err(Error::Latency)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn silence(&self) -> u32 {
+        self.silence_ms.unwrap_or(self.period_ms.saturating_mul(6))
+    }
+
+    pub(super) const fn seal_bytes(&self) -> usize {
+        if self.key.is_some() { SEAL_BYTES } else { 0 }
+    }
+
+    pub(super) fn is_two_way(&self) -> bool {
+        self.link == Link::TwoWay
+    }
+
+    pub(super) fn adopts(&self) -> bool {
+        self.is_two_way() && !self.is_spectator
+    }
+
+    /// The time that a packet of this size spends on a serial line, in 1/256 ms.
+    pub(super) fn line_time(&self, packet_bytes: usize) -> i32 {
+        let frame_bytes: u32 = (packet_bytes.min(MAX_PACKET_BYTES) + FRAMING_BYTES) as u32;
+        let fine: Option<u32> = (frame_bytes * 10 * 256_000).checked_div(self.baud.unwrap_or(0));
+        fine.unwrap_or(0) as i32
+    }
+}
+
+/// A key that stays out of logs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Key(pub(super) [u8; 16]);
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("hidden")
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Key {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "hidden");
+    }
+}

@@ -1,0 +1,119 @@
+//! Curves and timings on the wire.
+
+use super::PacketError;
+use super::reader::{Bytes, Listener, Reader};
+use super::writer::Writer;
+use crate::ease::Shape;
+use crate::{Direction, Ease, Jump, Style, Timing};
+
+// Codes below `SMOOTHSTEP` are three times the style plus the direction.
+const SMOOTHSTEP: u8 = 33;
+const SMOOTHERSTEP: u8 = 34;
+const BEZIER: u8 = 35;
+const STEPS: u8 = 36;
+const BACK: u8 = 40;
+const ELASTIC: u8 = 43;
+const BOUNCE: u8 = 46;
+const UNUSED: u8 = 49;
+
+const CODE: u8 = 0x3f;
+const HAS_SCHEDULE: u8 = 0x40;
+const REVERSES: u8 = 0x80;
+
+/// Reads a curve, and the two flags that share its first byte.
+fn read_curve(bytes: &mut Bytes<'_>) -> Result<(Ease, u8), PacketError> {
+    let first: u8 = bytes.byte()?;
+    let direction = |number: u8| Direction::from_number(number).ok_or(PacketError::Motion);
+    let shape: Shape = match first & CODE {
+        code @ ..SMOOTHSTEP => Shape::Standard(
+            Style::from_number(code / 3).ok_or(PacketError::Motion)?,
+            direction(code % 3)?,
+        ),
+        SMOOTHSTEP => Shape::Smoothstep,
+        SMOOTHERSTEP => Shape::Smootherstep,
+        BEZIER => Shape::Bezier {
+            x1: bytes.signed()?,
+            y1: bytes.signed()?,
+            x2: bytes.signed()?,
+            y2: bytes.signed()?,
+        },
+        code @ STEPS..BACK => Shape::Steps(bytes.varint()?, Jump::from_number(code - STEPS)),
+        code @ BACK..ELASTIC => Shape::Back(direction(code - BACK)?, bytes.varint()?),
+        code @ ELASTIC..BOUNCE => Shape::Elastic(direction(code - ELASTIC)?, bytes.varint()?),
+        code @ BOUNCE..UNUSED => Shape::Bounce(direction(code - BOUNCE)?, bytes.varint()?),
+        _ => return Err(PacketError::Motion),
+    };
+    let ease: Ease = Ease::from_shape(shape).map_err(|_| PacketError::Motion)?;
+    Ok((ease, first & !CODE))
+}
+
+pub(super) fn write_curve(ease: Ease, flags: u8, writer: &mut Writer<'_>) {
+    let shape: Shape = ease.shape();
+    let (code, parameter): (u8, Option<u32>) = match shape {
+        Shape::Standard(style, direction) => (style as u8 * 3 + direction as u8, None),
+        Shape::Smoothstep => (SMOOTHSTEP, None),
+        Shape::Smootherstep => (SMOOTHERSTEP, None),
+        Shape::Bezier { .. } => (BEZIER, None),
+        Shape::Steps(steps, jump) => (STEPS + jump as u8, Some(steps.into())),
+        Shape::Back(direction, overshoot) => (BACK + direction as u8, Some(overshoot)),
+        Shape::Elastic(direction, period) => (ELASTIC + direction as u8, Some(period)),
+        Shape::Bounce(direction, height) => (BOUNCE + direction as u8, Some(height)),
+    };
+    writer.byte(flags | code);
+    if let Some(parameter) = parameter {
+        writer.varint(parameter);
+    }
+    if let Shape::Bezier { x1, y1, x2, y2 } = shape {
+        for coordinate in [x1, y1, x2, y2] {
+            writer.signed(coordinate);
+        }
+    }
+}
+
+fn read_flagged(reader: &mut Reader<'_, '_, impl Listener>) -> Result<(Ease, u8), PacketError> {
+    reader.field_as("curve", read_curve, |(ease, flags), f| {
+        let reverses: bool = flags & REVERSES != 0;
+        write!(f, "{ease}{}", if reverses { ", reverses" } else { "" })
+    })
+}
+
+/// Reads a curve that is not part of a timing.
+pub(super) fn read_ease(reader: &mut Reader<'_, '_, impl Listener>) -> Result<Ease, PacketError> {
+    match read_flagged(reader)? {
+        (ease, 0) => Ok(ease),
+        _ => Err(PacketError::Motion),
+    }
+}
+
+pub(super) fn read_timing(
+    reader: &mut Reader<'_, '_, impl Listener>,
+) -> Result<Timing, PacketError> {
+    let (ease, flags): (Ease, u8) = read_flagged(reader)?;
+    let timing: Timing =
+        Timing::new(reader.millis("duration")?, ease).reverses(flags & REVERSES != 0);
+    if flags & HAS_SCHEDULE == 0 {
+        return Ok(timing);
+    }
+    let timing: Timing = timing.delay(reader.millis("delay")?);
+    let cycles: u32 = reader.field_as("cycles", Bytes::varint, |cycles: &u32, f| match cycles {
+        0 => f.write_str("forever"),
+        _ => write!(f, "{cycles}"),
+    })?;
+    match cycles.checked_sub(1).map(u16::try_from) {
+        None => Ok(timing.forever()),
+        Some(Ok(repeat)) => Ok(timing.repeat(repeat)),
+        Some(Err(_)) => Err(PacketError::Number),
+    }
+}
+
+pub(super) fn write_timing(timing: &Timing, writer: &mut Writer<'_>) {
+    let has_schedule: bool = timing.delay != 0 || timing.repeat != Some(0);
+    let flags: u8 =
+        (u8::from(has_schedule) * HAS_SCHEDULE) | (u8::from(timing.reverses) * REVERSES);
+    write_curve(timing.ease(), flags, writer);
+    writer.varint(timing.duration_ms());
+    if has_schedule {
+        writer.varint(timing.delay);
+        writer.varint(timing.repeat.map_or(0, |repeat| u32::from(repeat) + 1));
+    }
+}

@@ -1,0 +1,203 @@
+//! A whole packet, checked from end to end before anything acts on it.
+
+use core::fmt;
+
+use super::header::Header;
+use super::reader::{Bytes, Listener, Reader};
+use super::record::{Digest, Record};
+use super::seal::{SEAL_BYTES, Seal};
+use super::state::StateRecord;
+use super::writer::Writer;
+use super::{MAX_PACKET_BYTES, MOST_STATES, NodeId, PacketError, ValueType};
+use crate::Channel;
+
+/// A packet that is known to be well formed, for tools that watch a link. A
+/// [`Node`](crate::sync::Node) takes bytes and has no need of this.
+///
+/// ```
+/// use microtween::Channel;
+/// use microtween::sync::NodeId;
+/// use microtween::wire::{Packet, WireValue};
+///
+/// let packet = Packet::parse(&[0x20, 1, 0, 0xcd, 0xab, 0xe8, 3, 0, 1, 0x84, 7, 2, 0xdc, 5])?;
+/// assert_eq!(packet.sender(), NodeId::new(1));
+/// assert!(packet.channels().eq([(Channel::new(7), u16::TYPE)]));
+/// # Ok::<(), microtween::wire::PacketError>(())
+/// ```
+#[derive(Clone)]
+pub struct Packet<'a> {
+    pub(crate) header: Header,
+    pub(crate) digest: Option<Digest>,
+    /// How many channels' states it has.
+    pub(crate) states: u8,
+    pub(crate) seal: Option<Seal>,
+    records: &'a [u8],
+}
+
+impl<'a> Packet<'a> {
+    /// Checks the form of every field. It does not check the tag of an authenticated packet.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are not a packet.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, PacketError> {
+        Self::read(bytes, &mut ())
+    }
+
+    /// The node that sent it.
+    #[must_use]
+    pub const fn sender(&self) -> NodeId {
+        self.header.sender
+    }
+
+    /// The sender's group.
+    #[must_use]
+    pub const fn group(&self) -> u8 {
+        self.header.group
+    }
+
+    /// Whether it carries a tag. Only a node with the key can tell whether the tag is right.
+    #[must_use]
+    pub const fn is_authenticated(&self) -> bool {
+        self.header.authenticated
+    }
+
+    /// The channels and objects whose state it carries, with their types.
+    pub fn channels(&self) -> impl Iterator<Item = (Channel, ValueType)> + use<'a> {
+        self.records()
+            .filter_map(|record| match record {
+                Record::State(state) => Some((state.channels(), state.body.value_type()?)),
+                _ => None,
+            })
+            .flat_map(|(channels, value_type)| channels.map(move |channel| (channel, value_type)))
+    }
+
+    /// Encodes it again, in its shortest form. The tag is copied, not worked out.
+    ///
+    /// # Errors
+    ///
+    /// `buffer` is too small.
+    pub fn write<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], PacketError> {
+        let mut writer: Writer<'b> = Writer::new(buffer);
+        self.header.write(&mut writer);
+        self.records().for_each(|record| record.write(&mut writer));
+        if let Some(seal) = self.seal {
+            seal.write(&mut writer);
+        }
+        writer.finish().ok_or(PacketError::TooLong)
+    }
+
+    pub(crate) fn records(&self) -> Records<'a> {
+        Records {
+            bytes: Bytes::new(self.records, 0),
+            is_repeat: self.digest.is_some(),
+        }
+    }
+
+    /// The sender's latest revision, if the packet gives it in full.
+    pub(crate) fn revision(&self) -> Option<u64> {
+        self.digest
+            .map(|digest| digest.revision_high << 8 | u64::from(self.header.revision))
+    }
+
+    pub(super) fn read(bytes: &'a [u8], listener: &mut impl Listener) -> Result<Self, PacketError> {
+        if bytes.len() > MAX_PACKET_BYTES {
+            return Err(PacketError::TooLong);
+        }
+        let mut whole = Reader {
+            bytes: Bytes::new(bytes, 0),
+            listener,
+        };
+        let header: Header = Header::read(&mut whole)?;
+        let seal_bytes: usize = if header.authenticated { SEAL_BYTES } else { 0 };
+        let length: Option<usize> = whole.bytes.len().checked_sub(seal_bytes);
+        let mut records = Reader {
+            bytes: whole.bytes.part(length.ok_or(PacketError::Truncated)?)?,
+            listener: whole.listener,
+        };
+        let mut packet: Self = Self {
+            header,
+            digest: None,
+            states: 0,
+            seal: None,
+            records: records.bytes.rest(),
+        };
+        let mut index: usize = 0;
+        while !records.bytes.is_empty() {
+            records.listener.record(Some(index));
+            let is_sound: bool = match Record::read(&mut records, packet.digest.is_some())? {
+                Record::Digest(digest) => index == 0 && packet.take_digest(digest),
+                Record::State(state) => packet.count(&state),
+                _ => true,
+            };
+            if !is_sound {
+                return Err(PacketError::Revisions);
+            }
+            index = index.wrapping_add(1);
+        }
+        whole.listener.record(None);
+        packet.seal = whole.optional(header.authenticated, Seal::read)?;
+        Ok(packet)
+    }
+
+    fn take_digest(&mut self, digest: Digest) -> bool {
+        self.digest = Some(digest);
+        digest.revision_high >> 54 == 0
+            && digest.until_back <= digest.since_back
+            && Some(digest.since_back) <= self.revision()
+    }
+
+    /// Counts a record's states, and says whether the packet can have them.
+    fn count(&mut self, state: &StateRecord<'_>) -> bool {
+        self.states = self.states.saturating_add(state.count);
+        let is_covered: bool = self.digest.zip(state.back).is_none_or(|(digest, back)| {
+            let last_back: Option<u64> = back.checked_sub(state.count.saturating_sub(1).into());
+            back < digest.since_back && last_back >= Some(digest.until_back)
+        });
+        is_covered && self.states <= MOST_STATES
+    }
+}
+
+/// The records of a checked packet.
+pub(crate) struct Records<'a> {
+    bytes: Bytes<'a>,
+    is_repeat: bool,
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        let mut reader = Reader {
+            bytes: self.bytes,
+            listener: &mut (),
+        };
+        let record: Record<'a> = Record::read(&mut reader, self.is_repeat).ok()?;
+        self.bytes = reader.bytes;
+        Some(record)
+    }
+}
+
+/// Packets are equal if they say the same, in whatever form.
+impl PartialEq for Packet<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.header == other.header && self.seal == other.seal && self.records().eq(other.records())
+    }
+}
+
+impl fmt::Debug for Packet<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list()
+            .entry(&self.header)
+            .entries(self.records())
+            .entries(self.seal)
+            .finish()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Packet<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "{} {=[u8]:02x} {}", self.header, self.records, self.seal);
+    }
+}

@@ -1,0 +1,299 @@
+//! The records of a packet: a kind, a length, and that many bytes.
+
+use core::fmt;
+
+use super::reader::{Bytes, Listener, Reader, hex};
+use super::state::StateRecord;
+use super::writer::Writer;
+use super::{Message, NodeId, PacketError, ValueType};
+use crate::Channel;
+
+pub(super) mod kind {
+    pub(in crate::wire) const DIGEST: u8 = 0;
+    pub(in crate::wire) const WANT: u8 = 1;
+    pub(in crate::wire) const ECHO: u8 = 2;
+    pub(in crate::wire) const CHALLENGE: u8 = 3;
+    pub(in crate::wire) const ANSWER: u8 = 4;
+    pub(in crate::wire) const REQUEST: u8 = 5;
+    pub(in crate::wire) const SAMPLE: u8 = 6;
+    pub(in crate::wire) const LEAVE: u8 = 7;
+    pub(in crate::wire) const REST: u8 = 8;
+    pub(in crate::wire) const TWEEN: u8 = 9;
+    pub(in crate::wire) const MOTION: u8 = 10;
+    pub(in crate::wire) const OBJECT: u8 = 11;
+    pub(in crate::wire) const WITHHELD: u8 = 12;
+    pub(in crate::wire) const DISOWNED: u8 = 13;
+}
+
+const NAMES: [&str; 14] = [
+    "digest",
+    "want",
+    "echo",
+    "challenge",
+    "answer",
+    "request",
+    "sample",
+    "leave",
+    "rest",
+    "tween",
+    "motion",
+    "object",
+    "withheld",
+    "disowned",
+];
+
+/// In the length's four bits, this says that the length is in the next byte.
+const LONG_LENGTH: u8 = 0x0f;
+
+pub(crate) type Nonce = [u8; 6];
+
+/// The sender's latest revision in full, and which revisions the packet repeats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Digest {
+    /// The revision without the 8 bits that are in the header.
+    pub(crate) revision_high: u64,
+    /// The packet has all that changed after this many revisions ago...
+    pub(crate) since_back: u64,
+    /// ...up to and including this many revisions ago.
+    pub(crate) until_back: u64,
+}
+
+/// The sender's estimate of another node's clock, from which that node works out the latency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Echo {
+    pub(crate) node: NodeId,
+    pub(crate) boot_low: u8,
+    /// The sender's clock less the time in that node's quickest packets: 24 bits of 1/256 ms.
+    pub(crate) lag: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Record<'a> {
+    Digest(Digest),
+    /// Asks one node, or all, for what changed after a revision.
+    Want(Option<(NodeId, u64)>),
+    Echo(Echo),
+    /// Asks one node, or all that have state, to prove that they are live.
+    Challenge(Nonce, Option<NodeId>),
+    Answer(Nonce),
+    Request {
+        number: u16,
+        channel: Channel,
+        message: Message,
+    },
+    Sample {
+        channel: Channel,
+        value_type: ValueType,
+        age_ms: u32,
+        value: &'a [u8],
+    },
+    Leave,
+    State(StateRecord<'a>),
+    Unknown(u8, &'a [u8]),
+}
+
+impl<'a> Record<'a> {
+    /// Reads the next record of a packet, which has a digest if it `is_repeat`.
+    pub(super) fn read(
+        packet: &mut Reader<'a, '_, impl Listener>,
+        is_repeat: bool,
+    ) -> Result<Self, PacketError> {
+        let (kind, length) = packet.field_as("record", read_tag, show_tag)?;
+        let reader = &mut Reader {
+            bytes: packet.bytes.part(length.into())?,
+            listener: packet.listener,
+        };
+        let record: Self = match kind {
+            kind::DIGEST => Self::Digest(Digest::read(reader)?),
+            kind::WANT => Self::Want(reader.optional(length > 0, |reader| {
+                let node: NodeId = reader.field("node", NodeId::read)?;
+                Ok((node, reader.field("since", Bytes::varint)?))
+            })?),
+            kind::ECHO => Self::Echo(Echo {
+                node: reader.field("node", NodeId::read)?,
+                boot_low: reader.field_as("boot", Bytes::byte, |low, f| write!(f, "{low:#04x}"))?,
+                lag: reader.field_as("lag", Bytes::u24, |lag, f| write!(f, "{lag}/256 ms"))?,
+            }),
+            kind::CHALLENGE => Self::Challenge(
+                read_nonce(reader)?,
+                reader.optional(!reader.bytes.is_empty(), |reader| {
+                    reader.field("node", NodeId::read)
+                })?,
+            ),
+            kind::ANSWER => Self::Answer(read_nonce(reader)?),
+            kind::REQUEST => Self::Request {
+                channel: read_channel(reader)?,
+                number: reader.field("number", Bytes::u16)?,
+                message: Message::read(reader)?,
+            },
+            kind::SAMPLE => Self::read_sample(reader)?,
+            kind::LEAVE => Self::Leave,
+            kind::REST..=kind::DISOWNED => Self::State(StateRecord::read(kind, is_repeat, reader)?),
+            _ => Self::Unknown(kind, reader.remainder("skipped")?),
+        };
+        if reader.bytes.is_empty() {
+            Ok(record)
+        } else {
+            Err(PacketError::Overlong)
+        }
+    }
+
+    fn read_sample(reader: &mut Reader<'a, '_, impl Listener>) -> Result<Self, PacketError> {
+        let channel: Channel = read_channel(reader)?;
+        let (0, value_type) = read_type(reader)? else {
+            return Err(PacketError::Number);
+        };
+        Ok(Self::Sample {
+            channel,
+            value_type,
+            age_ms: reader.millis("age")?,
+            value: read_value(reader, "value", value_type)?,
+        })
+    }
+
+    pub(crate) fn write(&self, writer: &mut Writer<'_>) {
+        let length: usize = Writer::measure(|counter| self.write_body(counter));
+        let short: u8 = length.min(LONG_LENGTH.into()) as u8;
+        writer.byte(self.kind() << 4 | short);
+        if short == LONG_LENGTH {
+            writer.byte(length as u8);
+        }
+        self.write_body(writer);
+    }
+
+    pub(crate) fn size_bytes(&self) -> usize {
+        Writer::measure(|counter| self.write(counter))
+    }
+
+    const fn kind(&self) -> u8 {
+        match self {
+            Self::Digest(_) => kind::DIGEST,
+            Self::Want(_) => kind::WANT,
+            Self::Echo(_) => kind::ECHO,
+            Self::Challenge(..) => kind::CHALLENGE,
+            Self::Answer(_) => kind::ANSWER,
+            Self::Request { .. } => kind::REQUEST,
+            Self::Sample { .. } => kind::SAMPLE,
+            Self::Leave => kind::LEAVE,
+            Self::State(state) => state.kind(),
+            Self::Unknown(kind, _) => *kind,
+        }
+    }
+
+    fn write_body(&self, writer: &mut Writer<'_>) {
+        match self {
+            Self::Digest(digest) => digest.write(writer),
+            Self::Want(None) | Self::Leave => {}
+            Self::Want(Some((node, since))) => {
+                writer.u16(node.number());
+                writer.varint(*since);
+            }
+            Self::Echo(echo) => {
+                writer.u16(echo.node.number());
+                writer.byte(echo.boot_low);
+                writer.u24(echo.lag);
+            }
+            Self::Challenge(nonce, node) => {
+                writer.bytes(nonce);
+                if let Some(node) = node {
+                    writer.u16(node.number());
+                }
+            }
+            Self::Answer(nonce) => writer.bytes(nonce),
+            Self::Request {
+                number,
+                channel,
+                message,
+            } => {
+                writer.varint(channel.get());
+                writer.u16(*number);
+                message.write(writer);
+            }
+            Self::Sample {
+                channel,
+                value_type,
+                age_ms,
+                value,
+            } => {
+                writer.varint(channel.get());
+                value_type.write(0, writer);
+                writer.varint(*age_ms);
+                writer.bytes(value);
+            }
+            Self::State(state) => state.write(writer),
+            Self::Unknown(_, bytes) => writer.bytes(bytes),
+        }
+    }
+}
+
+impl Digest {
+    fn read(reader: &mut Reader<'_, '_, impl Listener>) -> Result<Self, PacketError> {
+        let revision_high: u64 = reader.field("revision high", Bytes::varint)?;
+        let mut back = |name: &'static str| -> Result<u64, PacketError> {
+            let present: bool = !reader.bytes.is_empty();
+            let back = reader.optional(present, |reader| reader.field(name, Bytes::varint))?;
+            Ok(back.unwrap_or(0))
+        };
+        Ok(Self {
+            revision_high,
+            since_back: back("since back")?,
+            until_back: back("until back")?,
+        })
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) {
+        writer.varint(self.revision_high);
+        if self.since_back > 0 {
+            writer.varint(self.since_back);
+        }
+        if self.until_back > 0 {
+            writer.varint(self.until_back);
+        }
+    }
+}
+
+fn read_tag(bytes: &mut Bytes<'_>) -> Result<(u8, u8), PacketError> {
+    let tag: u8 = bytes.byte()?;
+    match tag & LONG_LENGTH {
+        LONG_LENGTH => Ok((tag >> 4, bytes.byte()?)),
+        length => Ok((tag >> 4, length)),
+    }
+}
+
+fn show_tag(&(kind, length): &(u8, u8), f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match NAMES.get(usize::from(kind)) {
+        Some(name) => f.write_str(name)?,
+        None => write!(f, "unknown kind {kind}")?,
+    }
+    write!(f, ", {length} byte{}", if length == 1 { "" } else { "s" })
+}
+
+fn read_nonce(reader: &mut Reader<'_, '_, impl Listener>) -> Result<Nonce, PacketError> {
+    reader.field_as("nonce", Bytes::array, |nonce: &Nonce, f| hex(nonce, f))
+}
+
+pub(super) fn read_channel(
+    reader: &mut Reader<'_, '_, impl Listener>,
+) -> Result<Channel, PacketError> {
+    reader.field("channel", Bytes::varint).map(Channel::new)
+}
+
+pub(super) fn read_type(
+    reader: &mut Reader<'_, '_, impl Listener>,
+) -> Result<(u8, ValueType), PacketError> {
+    reader.field_as("type", ValueType::read, |(_, value_type), f| {
+        write!(f, "{value_type}")
+    })
+}
+
+pub(super) fn read_value<'a>(
+    reader: &mut Reader<'a, '_, impl Listener>,
+    name: &'static str,
+    value_type: ValueType,
+) -> Result<&'a [u8], PacketError> {
+    reader.field_as(
+        name,
+        |bytes| bytes.take(value_type.size_bytes()),
+        |value, f| value_type.show(value, f),
+    )
+}

@@ -1,0 +1,171 @@
+//! The records that say what a channel is doing, and on whose authority.
+
+use super::action::Playback;
+use super::reader::{Bytes, Listener, Reader};
+use super::record::{kind, read_channel, read_type, read_value};
+use super::writer::Writer;
+use super::{MOST_STATES, Message, PacketError, ValueType};
+use crate::Channel;
+
+const HAS_CLAIM: u8 = 0x10;
+const HAS_COUNT: u8 = 0x20;
+pub(super) const HAS_POSITION: u8 = 0x40;
+pub(super) const HAS_PACE: u8 = 0x80;
+
+/// The sender's right to speak for a channel. Of two claims the greater wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Claim {
+    /// If not, the sender only keeps the state of a channel that is nobody's.
+    pub(crate) owned: bool,
+    pub(crate) term: u32,
+}
+
+impl Claim {
+    /// The claim of a channel's first owner, which need not be written.
+    pub(crate) const FIRST: Self = Self {
+        owned: true,
+        term: 0,
+    };
+
+    fn read(bytes: &mut Bytes<'_>) -> Result<Self, PacketError> {
+        let word: u64 = bytes.varint()?;
+        Ok(Self {
+            owned: word & 1 == 0,
+            term: (word >> 1).try_into().map_err(|_| PacketError::Number)?,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Body<'a> {
+    /// What the channels do, and the values of one channel after another.
+    Value(ValueType, Playback, &'a [u8]),
+    Object(Message),
+    /// The sender has the channel, but its state does not fit in a packet.
+    Withheld,
+    /// The sender no longer speaks for the channel.
+    Disowned,
+}
+
+impl Body<'_> {
+    pub(super) const fn value_type(&self) -> Option<ValueType> {
+        match self {
+            Self::Value(value_type, ..) => Some(*value_type),
+            Self::Object(_) => Some(ValueType::OBJECT),
+            Self::Withheld | Self::Disowned => None,
+        }
+    }
+}
+
+/// The state of a run of consecutive channels, which differ only in their values.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StateRecord<'a> {
+    pub(crate) channel: Channel,
+    pub(crate) count: u8,
+    /// In a repeat, how many revisions ago the first channel changed.
+    pub(crate) back: Option<u64>,
+    pub(crate) claim: Option<Claim>,
+    pub(crate) body: Body<'a>,
+}
+
+impl<'a> StateRecord<'a> {
+    pub(crate) fn channels(&self) -> impl Iterator<Item = Channel> + use<> {
+        let first: u16 = self.channel.get();
+        (0..self.count).map(move |index| Channel::new(first.wrapping_add(index.into())))
+    }
+
+    pub(super) const fn kind(&self) -> u8 {
+        match &self.body {
+            Body::Value(_, playback, _) => playback.kind(),
+            Body::Object(_) => kind::OBJECT,
+            Body::Withheld => kind::WITHHELD,
+            Body::Disowned => kind::DISOWNED,
+        }
+    }
+
+    pub(super) fn read(
+        kind: u8,
+        is_repeat: bool,
+        reader: &mut Reader<'a, '_, impl Listener>,
+    ) -> Result<Self, PacketError> {
+        let channel: Channel = read_channel(reader)?;
+        let (flags, value_type) = if kind < kind::OBJECT {
+            read_type(reader)?
+        } else {
+            let flags: u8 =
+                reader.field_as("flags", Bytes::byte, |bits, f| write!(f, "{bits:#04x}"))?;
+            (flags, ValueType::OBJECT)
+        };
+        let allowed: u8 = match kind {
+            kind::TWEEN | kind::MOTION => u8::MAX,
+            kind::REST => HAS_CLAIM | HAS_COUNT,
+            _ => HAS_CLAIM,
+        };
+        let count: u8 = reader
+            .optional(flags & HAS_COUNT != 0, |reader| {
+                reader.field("count", Bytes::byte)
+            })?
+            .unwrap_or(1);
+        let last: Option<u16> = channel.get().checked_add(count.wrapping_sub(1).into());
+        if flags & !allowed != 0 || !(1..=MOST_STATES).contains(&count) || last.is_none() {
+            return Err(PacketError::Number);
+        }
+        Ok(Self {
+            channel,
+            count,
+            back: reader.optional(is_repeat, |reader| reader.field("back", Bytes::varint))?,
+            claim: reader.optional(flags & HAS_CLAIM != 0, |reader| {
+                reader.field_as("claim", Claim::read, |claim, f| {
+                    let standing: &str = if claim.owned { "owned" } else { "nobody's" };
+                    write!(f, "{standing}, term {}", claim.term)
+                })
+            })?,
+            body: match kind {
+                kind::OBJECT => Body::Object(Message::read(reader)?),
+                kind::WITHHELD => Body::Withheld,
+                kind::DISOWNED => Body::Disowned,
+                _ => {
+                    let playback: Playback = Playback::read(kind, flags, reader)?;
+                    let values: &[u8] = reader.bytes.rest();
+                    if let Some(names) = playback.value_names() {
+                        for name in (0..count).flat_map(|_| names) {
+                            read_value(reader, name, value_type)?;
+                        }
+                    } else {
+                        reader.remainder("skipped")?;
+                    }
+                    Body::Value(value_type, playback, values)
+                }
+            },
+        })
+    }
+
+    pub(super) fn write(&self, writer: &mut Writer<'_>) {
+        writer.varint(self.channel.get());
+        let flags: u8 = if self.claim.is_some() { HAS_CLAIM } else { 0 }
+            | if self.count > 1 { HAS_COUNT } else { 0 };
+        match &self.body {
+            Body::Value(value_type, playback, _) => {
+                value_type.write(flags | playback.flags(), writer)
+            }
+            _ => writer.byte(flags),
+        }
+        if self.count > 1 {
+            writer.byte(self.count);
+        }
+        if let Some(back) = self.back {
+            writer.varint(back);
+        }
+        if let Some(claim) = self.claim {
+            writer.varint(u64::from(claim.term) << 1 | u64::from(!claim.owned));
+        }
+        match &self.body {
+            Body::Value(_, playback, values) => {
+                playback.write(writer);
+                writer.bytes(values);
+            }
+            Body::Object(message) => message.write(writer),
+            Body::Withheld | Body::Disowned => {}
+        }
+    }
+}

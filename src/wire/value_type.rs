@@ -1,0 +1,216 @@
+//! How a record says what type its values have.
+
+use core::fmt;
+
+use super::reader::{Bytes, hex, list};
+use super::writer::Writer;
+use super::{PacketError, WireValue};
+
+/// The scalars, by code: name and size.
+const SCALARS: [(&str, u8); 9] = [
+    ("u8", 1),
+    ("i8", 1),
+    ("u16", 2),
+    ("i16", 2),
+    ("u32", 4),
+    ("i32", 4),
+    ("f32", 4),
+    ("bool", 1),
+    ("angle", 2),
+];
+
+/// In a record's four bits of type, this says that the code and the size follow.
+pub(super) const LONG_TYPE: u8 = 0x0f;
+const CUSTOM: u16 = 0x100;
+const COMPOSITE: u16 = 0x2000;
+
+/// What holds the parts of a value. Over a scalar, it is the high four bits of the code.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "some are made only with a feature on")]
+pub(super) enum Container {
+    Array = 1,
+    Rgb = 2,
+    Rgba = 3,
+    Vector = 4,
+    Quaternion = 5,
+    Pose = 6,
+    Tuple = 7,
+}
+
+const CONTAINERS: [&str; 7] = ["", "array", "rgb", "rgba", "vector", "quaternion", "pose"];
+
+/// The type of a channel's values, as it travels. A board ignores a record whose type is not that
+/// of its own channel.
+///
+/// ```
+/// use microtween::wire::WireValue;
+///
+/// assert_eq!(u16::TYPE.to_string(), "u16");
+/// assert_eq!(<[u8; 3]>::TYPE.to_string(), "array of 3 u8");
+/// assert_eq!(<[u8; 3]>::TYPE.size_bytes(), 3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct ValueType {
+    code: u16,
+    size: u8,
+}
+
+impl ValueType {
+    /// What [`Packet::channels`](super::Packet::channels) gives for an object, which has a named
+    /// state and no value.
+    pub const OBJECT: Self = Self {
+        code: LONG_TYPE as u16,
+        size: 0,
+    };
+
+    /// The type of a struct of your own, which travels as a `Parts`. Give each such type its own
+    /// `id`. [`WireValue`] has an example.
+    #[must_use]
+    pub const fn custom<Parts: WireValue>(id: u8) -> Self {
+        Self {
+            code: CUSTOM + id as u16,
+            size: Parts::TYPE.size,
+        }
+    }
+
+    /// The size of one value. It reads 255 for anything larger, which no packet can hold.
+    #[must_use]
+    pub const fn size_bytes(self) -> usize {
+        self.size as usize
+    }
+
+    pub(super) const fn scalar(code: u8) -> Option<Self> {
+        if (code as usize) < SCALARS.len() {
+            Some(Self {
+                code: code as u16,
+                size: SCALARS[code as usize].1,
+            })
+        } else {
+            None
+        }
+    }
+
+    pub(super) const fn of_scalar(code: u16, size: usize) -> Self {
+        Self {
+            code,
+            size: size as u8,
+        }
+    }
+
+    /// The type of `count` of these in a container.
+    pub(super) const fn repeated(self, container: Container, count: usize) -> Self {
+        let size: usize = count.saturating_mul(self.size as usize);
+        let code: u16 = if self.is_scalar() {
+            (container as u16) << 4 | self.code
+        } else {
+            Self::composite(container, &[self]).code
+        };
+        Self {
+            code,
+            size: if size > 255 { 255 } else { size as u8 },
+        }
+    }
+
+    /// A type too rich to spell out goes by a hash of its parts.
+    pub(super) const fn composite(container: Container, mut parts: &[Self]) -> Self {
+        let mut hash: u32 = container as u32;
+        let mut size: u8 = 0;
+        while let [part, rest @ ..] = parts {
+            let word: u32 = (part.code as u32) << 8 | part.size as u32;
+            hash = hash.wrapping_add(word).wrapping_mul(0x9e37_79b1);
+            size = size.saturating_add(part.size);
+            parts = rest;
+        }
+        Self {
+            code: COMPOSITE | (hash >> 19) as u16,
+            size,
+        }
+    }
+
+    const fn is_scalar(self) -> bool {
+        (self.code as usize) < SCALARS.len()
+    }
+
+    /// Writes the byte that holds `flags` and the type, and whatever more the type needs.
+    pub(super) fn write(self, flags: u8, writer: &mut Writer<'_>) {
+        if self.is_scalar() {
+            writer.byte(flags | self.code as u8);
+        } else {
+            writer.byte(flags | LONG_TYPE);
+            writer.varint(self.code);
+            writer.byte(self.size);
+        }
+    }
+
+    /// Reads what [`Self::write`] wrote: the flags, and the type.
+    pub(super) fn read(bytes: &mut Bytes<'_>) -> Result<(u8, Self), PacketError> {
+        let first: u8 = bytes.byte()?;
+        let value_type: Option<Self> = match first & LONG_TYPE {
+            LONG_TYPE => Some(Self {
+                code: bytes.varint()?,
+                size: bytes.byte()?,
+            })
+            .filter(|long| long.code > LONG_TYPE.into()),
+            code => Self::scalar(code),
+        };
+        Ok((first & !LONG_TYPE, value_type.ok_or(PacketError::Number)?))
+    }
+
+    /// The container's name, and the code, name and size of the scalars in it.
+    fn spelled(self) -> Option<(&'static str, u16, &'static str, core::num::NonZeroUsize)> {
+        let container: &str = CONTAINERS.get(usize::from(self.code >> 4))?;
+        let &(name, size) = SCALARS.get(usize::from(self.code & 15))?;
+        Some((
+            container,
+            self.code & 15,
+            name,
+            usize::from(size).try_into().ok()?,
+        ))
+    }
+
+    /// Puts one value of this type into words, as far as the type is known.
+    pub(super) fn show(self, value: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((_, code, _, size)) = self.spelled() else {
+            return hex(value, f);
+        };
+        let (open, close) = if self.is_scalar() {
+            ("", "")
+        } else {
+            ("[", "]")
+        };
+        f.write_str(open)?;
+        list(value.chunks(size.get()), f, |bytes, f| {
+            let bits: u32 = bytes
+                .iter()
+                .rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
+            match code {
+                1 => write!(f, "{}", bits as i8),
+                3 => write!(f, "{}", bits as i16),
+                5 => write!(f, "{}", bits as i32),
+                6 => write!(f, "{}", f32::from_bits(bits)),
+                7 if bits < 2 => write!(f, "{}", bits == 1),
+                8 => write!(f, "{bits}/65536 turn"),
+                _ => write!(f, "{bits}"),
+            }
+        })?;
+        f.write_str(close)
+    }
+}
+
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { code, size } = *self;
+        match self.spelled() {
+            Some(("", _, name, _)) => f.write_str(name),
+            Some((container, _, name, each)) => {
+                write!(f, "{container} of {} {name}", usize::from(size) / each)
+            }
+            None if *self == Self::OBJECT => f.write_str("object"),
+            None if code >> 8 == CUSTOM >> 8 => {
+                write!(f, "custom type {} of {size} bytes", code as u8)
+            }
+            None => write!(f, "type {code:#06x} of {size} bytes"),
+        }
+    }
+}
