@@ -201,6 +201,6 @@ impl fmt::Debug for Ease {
 #[cfg(feature = "defmt")]
 impl defmt::Format for Ease {
     fn format(&self, f: defmt::Formatter<'_>) {
-        self.shape().format(f);
+        defmt::write!(f, "{}", self.shape());
     }
 }

@@ -183,7 +183,7 @@ impl<T: Lerp> Effect<T> {
 #[cfg(feature = "defmt")]
 impl<T: defmt::Format> defmt::Format for Effect<T> {
     fn format(&self, f: defmt::Formatter<'_>) {
-        self.program.motion.format(f);
+        defmt::write!(f, "{}", self.program.motion);
     }
 }
 

@@ -113,7 +113,7 @@ impl<T> PartialEq for Path<T> {
 #[cfg(feature = "defmt")]
 impl<T> defmt::Format for Path<T> {
     fn format(&self, f: defmt::Formatter<'_>) {
-        self.plan.launch.format(f);
+        defmt::write!(f, "{}", self.plan.launch);
     }
 }
 

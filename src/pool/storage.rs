@@ -213,7 +213,12 @@ impl<T: Lerp, const N: usize, const X: usize> Default for Pool<T, N, X> {
 /// Lists the channels and their values.
 impl<T: Lerp + fmt::Debug, const N: usize, const X: usize> fmt::Debug for Pool<T, N, X> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.values()).finish()
+        // `debug_map` would do, but it holds assertions that the optimiser cannot clear.
+        f.write_str("Pool {")?;
+        for (channel, value) in self.values() {
+            write!(f, " {}: {value:?},", channel.get())?;
+        }
+        f.write_str(" }")
     }
 }
 

@@ -62,9 +62,11 @@ class Writer {
     if (path !== undefined && free !== undefined) {
       return bindings([free.generics]).map((binding) => this.call(path, free, binding));
     }
-    // What the compiler derives only passes each field on, and blanket impls are core's code.
-    const written = !impl?.is_synthetic && !attrs.includes("automatically_derived");
-    return impl?.blanket_impl === null && written ? this.callsOfImpl(impl) : [];
+    // A derived `Debug` of six or more fields calls a helper in core, which asserts that the
+    // compiler gave it as many names as values.
+    if (attrs.includes("automatically_derived") && impl?.trait?.path.endsWith("Debug")) return [];
+    // Blanket impls are core's code.
+    return impl?.blanket_impl === null && !impl.is_synthetic ? this.callsOfImpl(impl) : [];
   }
 
   private callsOfImpl(impl: Impl): string[] {
@@ -80,10 +82,14 @@ class Writer {
       const own = impl.items.map((item) => index[item]).find((it) => it?.name === declared?.name);
       const method = (own ?? declared)?.inner.function;
       if (method === undefined) return [];
-      return bindings([impl.generics, method.generics]).map((binding) => {
+      return bindings([impl.generics, method.generics]).flatMap((binding) => {
+        // core's own printing of a float has assertions.
+        if (trait?.path.endsWith("Debug") && [...binding.values()].includes("f32")) return [];
         const cast = trait === null ? "" : ` as ${this.path(trait, binding)}`;
-        const callee = `<${this.type(impl.for, binding)}${cast}>::${declared?.name}`;
-        return this.call(callee, method, binding);
+        const owner = `<${this.type(impl.for, binding)}${cast}>`;
+        // This is what a log call runs. A derived `format` is never called, and is `unreachable!()`.
+        if (cast.endsWith("defmt::Format")) return `${owner}::_format_data(any());`;
+        return this.call(`${owner}::${declared?.name}`, method, binding);
       });
     });
   }

@@ -1,7 +1,10 @@
 /** Finds, in the assembly of a link that failed, where our code enters a path to a panic. */
 
-const LABEL = /^([A-Za-z_][\w.$]*):/;
-const BRANCH = /^\s+bl?\s+([A-Za-z_][\w.$]*)/;
+/** A function, or a constant such as a vtable. Other local labels are inside one of those. */
+const SYMBOL = /(?:[A-Za-z_]|\.Lanon|\.Lvtable|\.Lalloc)[\w.$]*/.source;
+const LABEL = new RegExp(`^(${SYMBOL}):`);
+/** A call, or an address taken for a later one. */
+const BRANCH = new RegExp(`^\\s+(?:bl?|\\.long)\\s+(${SYMBOL})`);
 const FILE = /^\s+\.file\s+(\d+)\s+.*"([^"]*)"/;
 const LINE = /^\s+\.loc\s+(\d+)\s+([1-9]\d*)/;
 

@@ -1,12 +1,13 @@
 /** The types that stand in for generic parameters. */
 
 const INTEGERS = ["u8", "i8", "u16", "i16", "u32", "i32"];
-const VALUES = ["u8", "u16", "i32", "u32", "[u16; 3]"];
+const VALUES = ["u16", "i32", "f32", "[u8; 3]"];
 
 /** By trait. Of a parameter's bounds, the one that comes first here decides. */
 const BY_BOUND: [string, string[]][] = [
   ["SetDutyCycle", ["Pwm"]],
   ["Hasher", ["Hasher"]],
+  ["Component", ["i16", "u32", "f32"]],
   ["Scalar", INTEGERS],
   ["Moving", VALUES],
   ["Lerp", VALUES],
