@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Error;
+
 /// Why a prop refused a call. The call changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -9,6 +11,16 @@ use core::fmt;
 pub enum PropError {
     /// There is no room for another visitor or sender.
     Full,
+    /// The door is locked.
+    Locked,
+    /// Something is in the door's way.
+    Blocked,
+    /// A leaf's two ends are the same, or two leaves share a channel.
+    Leaf,
+    /// A door's speed or slew limit is zero.
+    Speed,
+    /// The pool refused.
+    Pool(Error),
 }
 
 impl PropError {
@@ -17,7 +29,18 @@ impl PropError {
     pub const fn message(&self) -> &'static str {
         match self {
             Self::Full => "no room for another visitor or sender",
+            Self::Locked => "the door is locked",
+            Self::Blocked => "the door is blocked",
+            Self::Leaf => "each leaf needs its own channel and two different ends",
+            Self::Speed => "a door's speed and slew limit must be above zero",
+            Self::Pool(error) => error.message(),
         }
+    }
+}
+
+impl From<Error> for PropError {
+    fn from(error: Error) -> Self {
+        Self::Pool(error)
     }
 }
 

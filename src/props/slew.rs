@@ -3,7 +3,7 @@
 //! This is the one place that keeps state from tick to tick, because it stands for where a
 //! mechanism is, which no description of a motion can tell.
 
-use crate::Instant;
+use crate::{Instant, math};
 
 /// A longer gap between updates is a sleep or a stall. The mechanism stood still during it, so
 /// it must not buy a large step.
@@ -13,7 +13,7 @@ const LONGEST_TICK_MS: u64 = 100;
 pub(crate) const TICK_MS: u64 = 20;
 
 /// A speed limit, in 2⁻¹⁶ counts a millisecond.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct SlewRate(u32);
 
@@ -28,6 +28,15 @@ impl SlewRate {
                 .saturating_mul(8192)
                 .saturating_add(counts % 125 * 8192 / 125),
         )
+    }
+
+    /// The speed that covers `counts` in `duration_ms`, rounded up.
+    pub(crate) const fn covering(counts: u16, duration_ms: u32) -> Self {
+        let (whole, rest) = math::div_rem((counts as u64) << 16, duration_ms as u64);
+        match duration_ms {
+            0 => Self::UNLIMITED,
+            _ => Self((whole as u32).saturating_add((rest != 0) as u32)),
+        }
     }
 
     fn reach(self, elapsed_ms: u64) -> u32 {
@@ -64,6 +73,10 @@ impl Slew {
     pub(crate) const fn position(self) -> u16 {
         // The position is at most 0xffff_0000, so the sum fits.
         (self.position.wrapping_add(0x8000) >> 16) as u16
+    }
+
+    pub(crate) const fn updated(self) -> Instant {
+        self.updated
     }
 
     #[must_use]

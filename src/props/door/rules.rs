@@ -1,0 +1,164 @@
+//! What a door does on each tick.
+
+use super::config::Way;
+use super::panel::Panel;
+use super::{Countdown, Door, DoorState};
+use crate::props::PropError;
+use crate::{Error, Instant, Pool};
+
+impl<const L: usize> Door<L> {
+    pub(super) fn is_blocked(&self) -> bool {
+        self.obstructed && self.motion != DoorState::Closed
+    }
+
+    pub(super) const fn is_attended(&self) -> bool {
+        self.present && !self.locked && !self.stopped
+    }
+
+    fn is_followed(&self) -> bool {
+        self.panels.iter().any(|panel| panel.followed)
+    }
+
+    fn is_heading(&self, way: Way) -> bool {
+        self.panels.iter().any(|panel| panel.heading() == Some(way))
+    }
+
+    pub(super) fn read<const N: usize, const X: usize>(
+        &mut self,
+        pool: &Pool<u16, N, X>,
+        now: Instant,
+    ) -> Result<(), Error> {
+        let mut panels = self.panels.iter_mut();
+        panels.try_for_each(|panel| panel.read(pool, now))
+    }
+
+    pub(super) fn take_command<const N: usize, const X: usize>(
+        &mut self,
+        pool: &mut Pool<u16, N, X>,
+        now: Instant,
+    ) -> Result<(), PropError> {
+        self.tick(pool, now)?;
+        match self.is_followed() {
+            true => Err(Error::NotOwner.into()),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn tick<const N: usize, const X: usize>(
+        &mut self,
+        pool: &mut Pool<u16, N, X>,
+        now: Instant,
+    ) -> Result<(), PropError> {
+        self.read(pool, now)?;
+        // What outranks the channels comes before the step, so that no leaf goes the wrong way.
+        let blocked: bool = self.is_blocked();
+        self.keep_hold(pool)?;
+        if blocked {
+            let closing: bool = self.is_heading(Way::Close);
+            // The hold may have come between the packets of the two leaves.
+            if closing || self.is_followed() && self.is_heading(Way::Open) {
+                self.drive(pool, Way::Open, now)?;
+            }
+            if closing || self.is_followed() || self.countdown != Countdown::Off {
+                self.countdown = Countdown::Armed;
+            }
+        } else if self.locked && self.motion == DoorState::Closed {
+            self.halt(pool, now)?;
+        } else if self.locked && !self.stopped && self.countdown == Countdown::Off {
+            self.drive(pool, Way::Close, now)?;
+        }
+        for panel in &mut self.panels {
+            panel.step(!self.obstructed, now);
+        }
+        if self.is_attended() {
+            self.countdown = Countdown::Armed;
+            self.drive(pool, Way::Open, now)?;
+        } else if !blocked && self.countdown_ends(now) && !self.kept_open && !self.stopped {
+            // A follower lets go first, and so goes back to what its owner is doing.
+            self.keep_hold(pool)?;
+            self.drive(pool, Way::Close, now)?;
+        }
+        self.observe();
+        Ok(self.keep_hold(pool)?)
+    }
+
+    fn countdown_ends(&mut self, now: Instant) -> bool {
+        if self.countdown == Countdown::Armed {
+            self.countdown = Countdown::Until(now.after(self.config.close_after_ms.into()));
+        }
+        let ends: bool = matches!(self.countdown, Countdown::Until(time) if now >= time);
+        if ends {
+            self.countdown = Countdown::Off;
+        }
+        ends
+    }
+
+    /// A follower keeps its hold through the countdown, or it would close the moment that its
+    /// doorway cleared.
+    fn keep_hold<const N: usize, const X: usize>(
+        &mut self,
+        pool: &mut Pool<u16, N, X>,
+    ) -> Result<(), Error> {
+        let lingers: bool = self.holding && self.is_followed() && self.countdown != Countdown::Off;
+        let hold: bool = self.is_blocked() || self.locked || lingers;
+        for panel in &self.panels {
+            if hold {
+                pool.hold(panel.leaf.channel)?;
+            } else if self.holding {
+                pool.release(panel.leaf.channel)?;
+            }
+        }
+        self.holding = hold;
+        Ok(())
+    }
+
+    /// Sends to that end every leaf that is not bound for it, and that this board may move.
+    pub(super) fn drive<const N: usize, const X: usize>(
+        &mut self,
+        pool: &mut Pool<u16, N, X>,
+        way: Way,
+        now: Instant,
+    ) -> Result<(), Error> {
+        for (index, panel) in self.panels.iter_mut().enumerate() {
+            if !panel.is_bound_for(way) && (self.holding || !panel.followed) {
+                let timing = self.config.timing(index, panel.leaf, panel.position(), way);
+                panel.send(pool, way, timing, now)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn halt<const N: usize, const X: usize>(
+        &mut self,
+        pool: &mut Pool<u16, N, X>,
+        now: Instant,
+    ) -> Result<(), Error> {
+        let mut panels = self.panels.iter_mut();
+        panels.try_for_each(|panel| panel.halt(pool, now))
+    }
+
+    /// Takes the state from the leaves. A move that came from elsewhere counts as a command.
+    pub(super) fn observe(&mut self) {
+        let all_at = |way: Way| -> bool { self.panels.iter().all(|panel| panel.rests_at(way)) };
+        let moving: bool = self.panels.iter().any(Panel::is_moving);
+        (self.motion, self.way) = if all_at(Way::Close) {
+            (DoorState::Closed, Way::Close)
+        } else if all_at(Way::Open) {
+            (DoorState::Open, Way::Open)
+        } else if !moving {
+            (DoorState::Stopped, self.way)
+        } else if self.is_heading(Way::Close)
+            || self.way == Way::Close && !self.is_heading(Way::Open)
+        {
+            (DoorState::Closing, Way::Close)
+        } else {
+            (DoorState::Opening, Way::Open)
+        };
+        self.stopped &= match self.motion {
+            DoorState::Stopped | DoorState::Open => true,
+            DoorState::Closed => self.present && !self.locked,
+            _ => false,
+        };
+        self.kept_open &= self.way == Way::Open;
+    }
+}
