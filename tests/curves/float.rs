@@ -1,10 +1,8 @@
 //! The `f32` curves against `f64`. `--nocapture` prints the worst errors.
-#![cfg(any(feature = "libm", feature = "micromath"))]
-
-#[path = "common/reference.rs"]
-mod reference;
 
 use microtween::{Direction, Ease, Jump};
+
+use crate::reference;
 
 type Apply = fn(Ease, f32) -> f32;
 
