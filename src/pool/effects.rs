@@ -67,8 +67,9 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
     /// Sends the channel to `goal` as fast as `limits` allow, keeping the value and the velocity
     /// that it has at `now`, whatever motion gave them. See [`Glide`](crate::Glide).
     ///
-    /// If it is gliding there within the same limits already, nothing changes and that glide's id
-    /// is given again. So it is safe to call on every tick.
+    /// It gives the id of the glide that is under way, or `None` if the channel rests on `goal`.
+    /// Asking again for the same goal and limits changes nothing, so it is safe to call on every
+    /// tick.
     ///
     /// # Errors
     /// [`Error::UnknownChannel`], [`Error::NotOwner`] or [`Error::NoEffectSlot`].
@@ -90,7 +91,7 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
         goal: T,
         limits: Limits,
         now: Instant,
-    ) -> Result<MotionId, Error>
+    ) -> Result<Option<MotionId>, Error>
     where
         T: Scalar,
     {
@@ -291,7 +292,7 @@ impl<T: Lerp> View<'_, T> {
         goal: T,
         limits: Limits,
         now: Instant,
-    ) -> Result<MotionId, Error>
+    ) -> Result<Option<MotionId>, Error>
     where
         T: Scalar,
     {
@@ -300,6 +301,9 @@ impl<T: Lerp> View<'_, T> {
             .reader()
             .peek(index, now)
             .ok_or(Error::UnknownChannel)?;
+        if !peek.running && peek.slot.value == goal {
+            return self.touch(index, now).map(|_| None);
+        }
         let moving: bool = peek.running && !peek.slot.is(flag::PAUSED);
         let path: Path<T> = match peek.runner.as_ref().filter(|_| moving) {
             Some(Runner {
@@ -313,7 +317,7 @@ impl<T: Lerp> View<'_, T> {
                 ..
             }) => {
                 if (path.launch().goal, path.launch().limits) == (goal.into(), limits) {
-                    return self.touch(index, now).map(|_| *id);
+                    return self.touch(index, now).map(|_| Some(*id));
                 }
                 path.turning(playhead.position, playhead.speed, goal, limits)
             }
@@ -323,6 +327,7 @@ impl<T: Lerp> View<'_, T> {
             }
         };
         self.launch(channel, now, |_, _| (Program::new(Motion::Glide(path)), 0))
+            .map(Some)
     }
 
     fn move_target(&mut self, target: Target, position: T, now: Instant) {

@@ -55,7 +55,8 @@ fn tuned_curves_keep_their_bounds() {
 
 #[test]
 fn the_smoothsteps_keep_their_bound_and_never_step_back() {
-    let formulas: [(Ease, fn(f64) -> f64); 2] = [
+    type Formula = fn(f64) -> f64;
+    let formulas: [(Ease, Formula); 2] = [
         (Ease::SMOOTHSTEP, |t| t * t * (3.0 - 2.0 * t)),
         (Ease::SMOOTHERSTEP, |t| {
             t.powi(3) * (10.0 - 15.0 * t + 6.0 * t * t)
