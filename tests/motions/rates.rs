@@ -138,7 +138,8 @@ fn every_motion_can_be_paused_sped_up_and_cancelled_with_no_jump() {
 #[test]
 fn the_velocity_of_every_smooth_effect_adds_up_to_its_travel() {
     let period_ms = Mapping::new((1, 900), (0, 300), Ease::LINEAR).unwrap();
-    let starts: [&dyn Fn(&mut Pair<i32>); 4] = [
+    type Start<'a> = &'a dyn Fn(&mut Pair<i32>);
+    let starts: [Start; 4] = [
         &|pool| assert!(pool.play(A, TRACK, at(0)).is_ok()),
         &|pool| assert!(pool.play(A, Noise::candle(3, 0, 100_000), at(0)).is_ok()),
         &|pool| {
