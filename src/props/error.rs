@@ -19,6 +19,10 @@ pub enum PropError {
     Leaf,
     /// A door's speed or slew limit is zero.
     Speed,
+    /// A cue rule has no entries, or its weights add up to zero or overflow.
+    Entries,
+    /// The period of a remote's samples is zero.
+    Period,
     /// The pool refused.
     Pool(Error),
 }
@@ -33,6 +37,10 @@ impl PropError {
             Self::Blocked => "the door is blocked",
             Self::Leaf => "each leaf needs its own channel and two different ends",
             Self::Speed => "a door's speed and slew limit must be above zero",
+            Self::Entries => {
+                "a cue rule needs an entry, and weights that add up to 1 to 4294967295"
+            }
+            Self::Period => "the period of the samples must be above zero",
             Self::Pool(error) => error.message(),
         }
     }

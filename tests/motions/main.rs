@@ -9,6 +9,7 @@ mod glide;
 mod homing;
 mod noise;
 mod rates;
+mod remote;
 mod speed;
 mod track;
 

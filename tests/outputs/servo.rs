@@ -191,3 +191,27 @@ fn senseless_settings_are_refused() {
         assert_eq!(Servo::new(&Pwm::new(max), config).unwrap_err(), error);
     }
 }
+
+#[test]
+fn a_restored_servo_starts_its_first_move_from_where_it_was_left() {
+    use microtween::{Channel, Ease, Pool, Timing};
+
+    let (pwm, horn) = (Pwm::new(20_000), Channel::new(0));
+    let mut servo = Servo::new(&pwm, ServoConfig::default()).unwrap();
+    let mut pool = Pool::<u16, 1>::new();
+    servo.restore_position_us(1900, at(0));
+    pool.insert(horn, servo.position_us().unwrap()).unwrap();
+    pool.start(horn, 1700, Timing::new(1000, Ease::LINEAR), at(0))
+        .unwrap();
+    for ms in (0..=1000).step_by(20) {
+        pool.update(at(ms));
+        servo
+            .set_position_us(pool.value(horn).unwrap(), at(ms))
+            .unwrap();
+    }
+    // 1900, then 1896 at 20 ms and 1800 at 500. The idle 1500 is never sent.
+    assert_eq!(
+        pwm.take(),
+        Vec::from_iter((0..=50).map(|tick| 1900 - 4 * tick))
+    );
+}

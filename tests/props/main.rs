@@ -1,7 +1,9 @@
 //! Doors, zones, cue tables and light effects.
 
+mod cue_table;
 mod door;
 mod door_properties;
+mod light;
 mod zone;
 
 use microtween::Instant;
