@@ -13,6 +13,7 @@ mod names_scan;
 mod shape;
 mod slope;
 mod standard;
+mod stretch;
 mod style;
 mod sweep;
 mod table;
@@ -30,5 +31,5 @@ pub use style::{Direction, Jump, Style};
 
 pub(crate) use custom::Kernel;
 pub(crate) use shape::{Packed, Shape};
-pub(crate) use standard::Stretch;
+pub(crate) use stretch::Stretch;
 pub(crate) use sweep::Sweep;

@@ -1,7 +1,7 @@
 //! A standard curve over a duration: from elapsed time to a table position with no division.
 
 use super::table::{self, CIRCULAR_PIECES, CIRCULAR_TABLED, TOP};
-use super::{Direction, Fraction, Style};
+use super::{Direction, Fraction, Stretch, Style};
 use crate::math;
 
 /// Durations from here on keep 16 more bits of pace, and take 64-bit multiplies.
@@ -67,8 +67,8 @@ impl Standard {
         Fraction::from_kernel(fold.unfold(2 * height))
     }
 
-    /// The stretch that holds `elapsed`, and whether its distances count from the end.
-    pub(crate) const fn stretch(self, elapsed: u32, duration: u32) -> (Stretch, bool) {
+    /// The stretch on the side of the fold that `elapsed` is on.
+    pub(crate) const fn stretch(self, elapsed: u32, duration: u32, pace_low: u16) -> Stretch {
         let fold: super::style::Fold = self.direction().fold(elapsed, duration);
         let tabled: u32 = if duration >= LONG_MS {
             0
@@ -78,12 +78,14 @@ impl Standard {
             duration
         };
         let gain: i8 = if fold.halved { 1 } else { 2 };
-        let stretch: Stretch = Stretch {
+        Stretch {
+            standard: self.0,
+            mirrored: fold.mirrored as u8,
+            pace_low,
             limit: tabled.saturating_sub(1) as u16,
             first_segment: table::first_segment(self.style_number()),
             gain: if fold.mirrored { -gain } else { gain },
-        };
-        (stretch, fold.mirrored)
+        }
     }
 }
 
@@ -95,32 +97,5 @@ const fn travel(millis: u32, duration: u32, pace: u64) -> u64 {
         product
     } else {
         product >> 16
-    }
-}
-
-/// The part of a standard curve on which a tick is a table look-up and nothing else: one side of
-/// the fold, without its end points or Circular's tail. It gives the same bits as [`Standard::at`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stretch {
-    /// The reach must be from one to this.
-    pub(crate) limit: u16,
-    pub(crate) first_segment: u8,
-    /// From the table's height to a fraction: 2, or 1 if halved; negative if mirrored.
-    pub(crate) gain: i8,
-}
-
-impl Stretch {
-    /// The reach gained for each millisecond of distance.
-    pub(crate) const fn stride(self) -> i32 {
-        3 - self.gain.unsigned_abs() as i32
-    }
-
-    /// The curve at `reach`, given the pace's low 16 bits and the rest.
-    #[inline(always)]
-    pub(crate) const fn at(self, reach: u32, pace_high: u32, pace_low: u16) -> Fraction {
-        let position: u32 = reach * pace_high + ((reach * pace_low as u32) >> 16);
-        let gain: i32 = self.gain as i32;
-        let height: i32 = table::height(self.first_segment, position);
-        Fraction::from_kernel(height * gain + ((gain as u32 >> 31) << 24) as i32)
     }
 }

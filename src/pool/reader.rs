@@ -3,7 +3,7 @@
 use super::effect_slot::EffectSlot;
 use super::runner::Runner;
 use super::slot::{Slot, flag};
-use super::view::{Ledger, linked};
+use super::view::Ledger;
 use super::{Channel, State};
 use crate::Error;
 use crate::motion::{Activity, Phase, Speed};
@@ -128,9 +128,9 @@ impl<'a, T: Lerp> Reader<'a, T> {
     pub(super) fn next_update(&self) -> Option<Instant> {
         let latest: Instant = self.ledger.latest;
         let mut soonest: Option<Instant> = None;
-        let mut link: u16 = self.ledger.first;
-        while let Some(slot) = self.slots.get(linked(link)) {
-            link = slot.next;
+        let mut link: usize = self.ledger.first();
+        while let Some(slot) = self.slots.get(link) {
+            link = slot.next.into();
             let due: Option<Instant> = match self.runner(slot) {
                 _ if !slot.is_active() => None,
                 Some(runner) => runner.next_update(),

@@ -45,16 +45,14 @@ pub(super) mod flag {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct Slot<T> {
-    /// A standard curve needs one byte of this, and the rest caches its `Stretch` and the low bits
-    /// of its pace.
-    curve: Packed,
+    curve: Stretch,
     /// The low word of the instant at which the phase began, or at which it ends if the stride is
     /// negative. While paused, the time into the phase.
     anchor: u32,
     pace_high: u32,
     /// Unless the stride in here is zero, `(now - anchor) * stride` is the reach along the curve.
     flags: u16,
-    /// The next listed slot's index plus one, or zero.
+    /// The next listed slot's index, or `END`.
     pub(super) next: u16,
     pub(super) value: T,
     from: T,
@@ -222,32 +220,13 @@ impl<T> Slot<T> {
         }
     }
 
-    #[inline(always)]
-    const fn stretch(&self) -> Stretch {
-        Stretch {
-            limit: self.curve.tail as u16,
-            first_segment: (self.curve.head >> 8) as u8,
-            gain: (self.curve.head >> 16) as i8,
-        }
-    }
-
-    #[inline(always)]
-    const fn pace_low(&self) -> u16 {
-        (self.curve.tail >> 16) as u16
-    }
-
     /// `kernel` is the pool's, which serves every curve that is not standard.
     #[inline]
     fn sweep(&self, kernel: Option<Kernel>) -> Sweep {
-        let (ease, pace_low): (Ease, u16) = match self.curve.as_standard() {
-            Some(standard) => (Ease::from_standard(standard), self.pace_low()),
-            None => (
-                Ease {
-                    curve: self.curve,
-                    kernel,
-                },
-                0,
-            ),
+        let curve: Packed = self.curve.packed();
+        let (ease, pace_low): (Ease, u16) = match curve.as_standard() {
+            Some(standard) => (Ease::from_standard(standard), self.curve.pace_low),
+            None => (Ease { curve, kernel }, 0),
         };
         Sweep {
             ease,
@@ -265,30 +244,26 @@ impl<T> Slot<T> {
         } else {
             into
         };
-        let Some(standard) = self.curve.as_standard() else {
+        let curve: Packed = self.curve.packed();
+        let Some(standard) = curve.as_standard() else {
             return match kernel {
-                Some(kernel) => kernel(&self.curve, elapsed, self.duration, self.pace_high),
+                Some(kernel) => kernel(&curve, elapsed, self.duration, self.pace_high),
                 None => Fraction::ONE,
             };
         };
-        let (stretch, mirrored): (Stretch, bool) = standard.stretch(elapsed, self.duration);
-        if stretch.limit != 0 && !self.is(flag::PAUSED) {
+        let stretch: Stretch = standard.stretch(elapsed, self.duration, self.curve.pace_low);
+        if !stretch.is_empty() && !self.is(flag::PAUSED) {
             let start: u32 = (now.as_millis() as u32).wrapping_sub(into);
-            let (anchor, stride): (u32, i32) = if mirrored == returning {
+            let (anchor, stride): (u32, i32) = if stretch.is_mirrored() == returning {
                 (start, stretch.stride())
             } else {
                 (start.wrapping_add(self.duration), -stretch.stride())
             };
             self.anchor = anchor;
             self.flags = self.flags & !flag::STRIDE | (stride << flag::STRIDE_SHIFT) as u16;
-            self.curve = Packed {
-                head: self.curve.head & 0xff
-                    | u32::from(stretch.first_segment) << 8
-                    | u32::from(stretch.gain as u8) << 16,
-                tail: self.curve.tail & !0xffff | u32::from(stretch.limit),
-            };
+            self.curve = stretch;
         }
-        let pace: u64 = u64::from(self.pace_high) << 16 | u64::from(self.pace_low());
+        let pace: u64 = u64::from(self.pace_high) << 16 | u64::from(stretch.pace_low);
         standard.at(elapsed, self.duration, pace)
     }
 }
@@ -296,7 +271,7 @@ impl<T> Slot<T> {
 impl<T: Lerp> Slot<T> {
     pub(super) fn resting(value: T) -> Self {
         Self {
-            curve: Packed { head: 0, tail: 0 },
+            curve: Stretch::holding(Packed { head: 0, tail: 0 }),
             anchor: 0,
             pace_high: 0,
             flags: 0,
@@ -319,9 +294,9 @@ impl<T: Lerp> Slot<T> {
     /// Takes on a tween. A [`seek`](Self::seek) must follow.
     pub(super) fn load(&mut self, from: T, to: T, timing: &Timing) {
         (self.from, self.to) = (from, to);
-        self.curve = timing.sweep.ease.curve;
-        // Zero for a curve that is not standard, whose tail is in use.
-        self.curve.tail |= u32::from(timing.sweep.pace_low) << 16;
+        self.curve = Stretch::holding(timing.sweep.ease.curve);
+        // Zero for a curve that is not standard, whose own bits are there.
+        self.curve.pace_low |= timing.sweep.pace_low;
         self.pace_high = timing.sweep.pace_high;
         self.duration = timing.sweep.duration;
         self.delay = timing.delay;
@@ -352,12 +327,10 @@ impl<T: Lerp> Slot<T> {
         let reach: u32 = now
             .wrapping_sub(self.anchor)
             .wrapping_mul(self.stride() as u32);
-        let stretch: Stretch = self.stretch();
-        let quick: bool = reach.wrapping_sub(1) < u32::from(stretch.limit);
+        let quick: bool = self.curve.holds(reach);
         if quick {
-            self.value = self
-                .from
-                .lerp(self.to, stretch.at(reach, self.pace_high, self.pace_low()));
+            let fraction: Fraction = self.curve.at(reach, self.pace_high);
+            self.value = self.from.lerp(self.to, fraction);
         }
         quick
     }

@@ -21,9 +21,9 @@ pub(super) struct Ledger {
     /// each slot a pointer.
     pub(super) kernel: Option<Kernel>,
     pub(super) lost_endings: u32,
-    /// The ends of the list of slots that an update walks, as indices plus one, or zero. Every
-    /// active slot is listed; one that no longer is active leaves at the next update.
-    pub(super) first: u16,
+    /// The ends of the list of slots that an update walks, as indices plus one. Every active slot
+    /// is listed; one that no longer is active leaves at the next update.
+    first: u16,
     last: u16,
     motions: u16,
     /// Since sync last looked, a slot was flagged as changed, or was inserted, removed, held or released.
@@ -42,13 +42,15 @@ impl Ledger {
             changed: false,
         }
     }
+
+    /// The index of the first listed slot, or [`END`].
+    pub(super) const fn first(&self) -> usize {
+        self.first.wrapping_sub(1) as usize
+    }
 }
 
-/// The index that a link points at. Zero gives one that no slice has.
-#[inline(always)]
-pub(super) const fn linked(link: u16) -> usize {
-    (link as usize).wrapping_sub(1)
-}
+/// The index that ends the list. No pool has a slot there.
+const END: u16 = u16::MAX;
 
 /// A pool of any capacity. Methods that take an index do nothing if it is out of range.
 pub(crate) struct View<'a, T: 'static> {
@@ -59,16 +61,16 @@ pub(crate) struct View<'a, T: 'static> {
     pub(super) effects: &'a mut [EffectSlot<T>],
 }
 
-/// Steps slots from `link` on, and gives the link of the first that needs more, or zero.
+/// Steps slots from `link` on, and gives the index of the first that needs more, or [`END`].
 ///
 /// This is the hot loop. It stands alone so that it has every register to itself.
 #[inline(never)]
-fn step_from<T: Lerp>(slots: &mut [Slot<T>], mut link: u16, now: u32) -> u16 {
-    while let Some(slot) = slots.get_mut(linked(link)) {
+fn step_from<T: Lerp>(slots: &mut [Slot<T>], mut link: usize, now: u32) -> usize {
+    while let Some(slot) = slots.get_mut(link) {
         if !slot.step(now) {
             break;
         }
-        link = slot.next;
+        link = slot.next.into();
     }
     link
 }
@@ -85,16 +87,16 @@ impl<T: Lerp> View<'_, T> {
 
     pub(crate) fn update(&mut self, now: Instant) {
         let now: Instant = self.advance(now);
-        let mut link: u16 = self.ledger.first;
+        let mut link: usize = self.ledger.first();
         let mut stale: bool = false;
-        while let Some(slot) = self.slots.get(linked(link)) {
+        while let Some(slot) = self.slots.get(link) {
             if slot.is_quick() {
                 link = step_from(self.slots, link, now.as_millis() as u32);
             }
-            self.refresh(linked(link));
-            if let Some(slot) = self.slots.get(linked(link)) {
+            self.refresh(link);
+            if let Some(slot) = self.slots.get(link) {
                 stale |= !slot.is_active();
-                link = slot.next;
+                link = slot.next.into();
             }
         }
         if stale {
@@ -215,13 +217,16 @@ impl<T: Lerp> View<'_, T> {
         match self.slots.get_mut(index) {
             Some(slot) if slot.is_active() && !slot.is(flag::LISTED) => {
                 slot.set(flag::LISTED, true);
-                slot.next = 0;
+                slot.next = END;
             }
             _ => return,
         }
         let link: u16 = index as u16 + 1;
-        match self.slots.get_mut(linked(self.ledger.last)) {
-            Some(last) => last.next = link,
+        match self
+            .slots
+            .get_mut(usize::from(self.ledger.last).wrapping_sub(1))
+        {
+            Some(last) => last.next = index as u16,
             None => self.ledger.first = link,
         }
         self.ledger.last = link;
@@ -230,12 +235,12 @@ impl<T: Lerp> View<'_, T> {
     /// Takes the slots that are no longer active out of the list.
     #[inline(never)]
     fn prune(&mut self) {
-        let mut link: u16 = self.ledger.first;
+        let mut link: usize = self.ledger.first();
         (self.ledger.first, self.ledger.last) = (0, 0);
-        while let Some(slot) = self.slots.get_mut(linked(link)) {
+        while let Some(slot) = self.slots.get_mut(link) {
             slot.set(flag::LISTED, false);
-            let next: u16 = slot.next;
-            self.enlist(linked(link));
+            let next: usize = slot.next.into();
+            self.enlist(link);
             link = next;
         }
     }

@@ -22,7 +22,8 @@ fn short_share(span: i32, fraction: Fraction) -> i32 {
     if NARROW {
         short_share_by_halves(span, fraction)
     } else {
-        wide_share(i64::from(span), fraction) as i32
+        // As a rounded high word, which is one instruction.
+        ((i64::from(span << 4) * i64::from(fraction.to_bits() << 4) + (1 << 31)) >> 32) as i32
     }
 }
 
@@ -40,20 +41,29 @@ fn wide_share(span: i64, fraction: Fraction) -> i64 {
 }
 
 /// The general case for 32 bits, kept out of line so that the common one stays small.
+#[cold]
 #[inline(never)]
 fn lerp_wide(from: i32, to: i32, fraction: Fraction) -> i32 {
     let span: i64 = i64::from(to) - i64::from(from);
     <i32 as sealed::Range>::saturating_from(i64::from(from) + wide_share(span, fraction))
 }
 
+/// Whether [`short_share`] can take this span. Eight times it is then under 2³⁰.
+#[inline(always)]
+fn is_short(span: i32) -> bool {
+    (span >> if NARROW { 16 } else { 27 }).wrapping_add(1) as u32 <= 1
+}
+
 impl Lerp for i32 {
     #[inline(always)]
     fn lerp(self, to: Self, fraction: Fraction) -> Self {
-        let quick: Option<i32> = to
-            .checked_sub(self)
-            .filter(|span| span.unsigned_abs() >> if NARROW { 16 } else { 28 } == 0)
-            .and_then(|span| self.checked_add(short_share(span, fraction)));
-        quick.unwrap_or_else(|| lerp_wide(self, to, fraction))
+        let span: i32 = to.wrapping_sub(self);
+        // Within ±2³⁰, a short span has not wrapped and its share cannot overflow.
+        if self ^ self << 1 >= 0 && is_short(span) {
+            self + short_share(span, fraction)
+        } else {
+            lerp_wide(self, to, fraction)
+        }
     }
 }
 
@@ -62,7 +72,12 @@ impl Lerp for u32 {
     fn lerp(self, to: Self, fraction: Fraction) -> Self {
         // Flipping the top bit maps one range onto the other and keeps every distance.
         const FLIP: u32 = 1 << 31;
-        ((self ^ FLIP) as i32).lerp((to ^ FLIP) as i32, fraction) as u32 ^ FLIP
+        let span: i32 = to.wrapping_sub(self) as i32;
+        if (self | to) >> 30 == 0 && is_short(span) {
+            (self as i32 + short_share(span, fraction)).max(0) as u32
+        } else {
+            lerp_wide((self ^ FLIP) as i32, (to ^ FLIP) as i32, fraction) as u32 ^ FLIP
+        }
     }
 }
 
