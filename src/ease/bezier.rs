@@ -41,25 +41,26 @@ impl Bezier {
         let (mut linear, mut square, mut cube) = (linear << 13, square << 12, cube << 11);
         // The unit is 2¹⁴ ten-thousandths, so this is progress · 10000 / 2¹⁰.
         let mut left: i32 = (progress * 9 + ((progress * 49) >> 6)) as i32;
-        // The marker bit leaves the byte when eight digits are in.
-        let mut digits: u32 = 1;
-        while digits < 1 << 8 {
+        let (mut digits, mut place): (u32, u32) = (0, 0);
+        while place < 8 {
             digits <<= 1;
             let step: i32 = linear + square + cube;
             if left >= step {
                 left -= step;
-                linear = step + square + 2 * cube;
-                square += 3 * cube;
+                square += 2 * cube;
+                linear = step + square;
+                square += cube;
                 digits += 1;
             }
             left <<= 1;
             square >>= 1;
             cube >>= 2;
+            place += 1;
         }
         // By now the cube term moves x by less than 2⁻²².
-        while digits >> 16 == 0 {
-            digits <<= 1;
+        while place < 16 {
             let step: i32 = linear + square;
+            digits <<= 1;
             if left >= step {
                 left -= step;
                 linear = step + square;
@@ -67,6 +68,7 @@ impl Bezier {
             }
             left <<= 1;
             square >>= 1;
+            place += 1;
         }
         digits as u16
     }

@@ -31,6 +31,7 @@ pub(super) const fn pace(duration: u32) -> u32 {
 #[inline]
 const fn progress(elapsed: u32, duration: u32, pace: u32) -> u32 {
     match pace_shift(duration) {
+        _ if duration == 1 << 24 => elapsed,
         8 => (elapsed * pace) >> 8,
         16 => elapsed * (pace >> 16) + ((elapsed * (pace & 0xffff)) >> 16),
         24 => (math::widening_mul(elapsed, pace) >> 24) as u32,

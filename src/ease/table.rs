@@ -55,12 +55,13 @@ impl Segment {
     #[inline(always)]
     const fn height(&self, position: u32) -> i32 {
         let gradient: i32 = self.gradient(position);
-        let x: i32 = (position << 8 >> 12) as i32;
+        // Both routes give the gradient times 20 bits of x, rounded down.
         self.base
             + if NARROW {
-                (gradient * (x >> 10) + ((gradient * (x & 0x3ff)) >> 10)) >> 9
+                let (high, low): (u32, u32) = (position << 8 >> 22, position << 18 >> 22);
+                (gradient * high as i32 + ((gradient * low as i32) >> 10)) >> 9
             } else {
-                ((gradient as i64 * x as i64) >> 19) as i32
+                (((gradient << 9) as i64 * (position & 0xff_fff0) as i64) >> 32) as i32
             }
     }
 }

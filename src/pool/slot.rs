@@ -274,7 +274,7 @@ impl<T: Lerp> Slot<T> {
             curve: Stretch::holding(Packed { head: 0, tail: 0 }),
             anchor: 0,
             pace_high: 0,
-            flags: 0,
+            flags: flag::CHANGED,
             next: 0,
             value,
             from: value,

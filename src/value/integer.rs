@@ -16,22 +16,25 @@ pub(crate) mod sealed {
     }
 }
 
-/// `span · fraction`, rounded, for a span of at most 16 bits and a sign.
+/// `span · fraction`, rounded, for a span that [`is_short`].
 #[inline(always)]
 fn short_share(span: i32, fraction: Fraction) -> i32 {
     if NARROW {
         short_share_by_halves(span, fraction)
     } else {
         // As a rounded high word, which is one instruction.
-        ((i64::from(span << 4) * i64::from(fraction.to_bits() << 4) + (1 << 31)) >> 32) as i32
+        ((i64::from(span << 8) * i64::from(fraction.to_bits()) + (1 << 31)) >> 32) as i32
     }
 }
 
 #[inline(always)]
 fn short_share_by_halves(span: i32, fraction: Fraction) -> i32 {
     let bits: i32 = fraction.to_bits();
-    // The fraction's high part has 15 bits and a sign, so its product fits.
-    let product: i32 = span * (bits >> 12) + ((span * (bits & 0xfff)) >> 12);
+    // The fraction's high part has 15 bits and a sign, so the sum fits. The first term alone
+    // reaches 2³¹ when both are at their least.
+    let product: i32 = span
+        .wrapping_mul(bits >> 12)
+        .wrapping_add((span * (bits & 0xfff)) >> 12);
     ((product >> 11) + 1) >> 1
 }
 
@@ -48,10 +51,14 @@ fn lerp_wide(from: i32, to: i32, fraction: Fraction) -> i32 {
     <i32 as sealed::Range>::saturating_from(i64::from(from) + wide_share(span, fraction))
 }
 
-/// Whether [`short_share`] can take this span. Eight times it is then under 2³⁰.
+/// Whether [`short_share`] can take this span. Any of 16 bits and a sign is short.
 #[inline(always)]
 fn is_short(span: i32) -> bool {
-    (span >> if NARROW { 16 } else { 27 }).wrapping_add(1) as u32 <= 1
+    if NARROW {
+        ((span >> 16) + 1) as u32 <= 1
+    } else {
+        span << 8 >> 8 == span
+    }
 }
 
 impl Lerp for i32 {
@@ -142,10 +149,11 @@ mod tests {
     fn the_route_for_narrow_cores_gives_the_same_bits() {
         let mut rng = fastrand::Rng::with_seed(2);
         for _ in 0..200_000 {
-            let span = [rng.i32(-65535..=65535), 65535, -65535][rng.usize(..3)];
+            let span = [rng.i32(-65535..=65535), 65535, -65536][rng.usize(..3)];
             let fraction = Fraction::from_bits(rng.i32(..) >> rng.u32(..12));
             let narrow = short_share_by_halves(span, fraction);
             assert_eq!(i64::from(narrow), wide_share(span.into(), fraction));
+            assert_eq!(narrow, short_share(span, fraction));
         }
     }
 }
