@@ -1,4 +1,54 @@
-//! Easing and interpolation for microcontrollers.
+//! Easing and interpolation for microcontrollers: a fixed-capacity pool of tweens, outputs for
+//! servos and lamps, and a protocol that keeps several boards in step. It has no `unsafe`, no
+//! allocation and no path to a panic.
+//!
+//! A channel's value is a pure function of a small description and the clock, computed in
+//! integers. So nothing drifts, the update rate does not matter, every chip gives the same bits,
+//! and a board that joins late lands in the middle of the move.
+//!
+//! ```
+//! use microtween::{Channel, Direction, Ease, Instant, Pool, Style, Timing};
+//!
+//! const DOOR: Channel = Channel::new(7);
+//! const SWING: Timing = Timing::new(1500, Ease::new(Style::Sine, Direction::InOut));
+//!
+//! let mut pool = Pool::<u16, 8>::new();
+//! pool.insert(DOOR, 1000)?; // a servo's pulse, in microseconds
+//! pool.start(DOOR, 2000, SWING, Instant::from_millis(0))?;
+//!
+//! pool.update(Instant::from_millis(750));
+//! assert_eq!(pool.value(DOOR), Some(1500));
+//! # Ok::<(), microtween::Error>(())
+//! ```
+//!
+//! # Layers
+//!
+//! Each uses only those above it, and firmware links only what it calls.
+//!
+//! | layer | start with | job |
+//! |---|---|---|
+//! | time | [`Instant`], [`Uptime`] | The clock, which the caller supplies. |
+//! | curves | [`Ease`] | Progress in, eased [`Fraction`] out. |
+//! | values | [`Lerp`], [`Moving`] | What can be tweened, and its velocity. |
+//! | motions | [`Timing`], [`Tween`], [`Glide`], [`Track`], [`Flicker`], [`Noise`], [`Pulse`] | Descriptions that give a value for any instant. |
+//! | pool | [`Pool`] | Channels, each at rest or running one motion, and their events. |
+//! | wire | [`wire`] | Packets to bytes and back, and framing for byte streams. |
+//! | sync | [`sync`] | Keeps pools on several boards the same, over any link. |
+//! | props | [`props`] | Doors, zones, lights, cue tables and remote smoothing. |
+//! | outputs | [`output`] | A servo and a dimmer on any PWM pin. |
+//!
+//! The `docs` folder of the package is the manual.
+//!
+//! # Features
+//!
+//! None is on by default, and none changes a result.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `defmt` | `defmt::Format` on every public type |
+//! | `libm` | `libm_curves`: the curves in `f32`, accurately |
+//! | `micromath` | `micromath_curves`: the curves in `f32`, fast; vectors, quaternions and `Pose` as values |
+//! | `rgb` | the colours of the `rgb` crate as values |
 #![no_std]
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
@@ -14,6 +64,8 @@
 
 mod ease;
 mod error;
+#[cfg(doctest)]
+mod manual;
 mod math;
 mod motion;
 pub mod output;
@@ -45,6 +97,17 @@ pub use value::{Pose, PoseVelocity};
 ///
 /// A bad argument stops the build with the error's message, so the firmware carries neither the
 /// check nor a panic.
+///
+/// ```
+/// use microtween::{Limits, checked};
+///
+/// const GENTLE: Limits = checked!(Limits::new(500, 1000));
+/// ```
+///
+/// ```compile_fail
+/// # use microtween::{Limits, checked};
+/// const STUCK: Limits = checked!(Limits::new(0, 1000)); // "the speed is zero or out of range"
+/// ```
 #[macro_export]
 macro_rules! checked {
     ($result:expr) => {

@@ -1,0 +1,21 @@
+//! Runs the examples of the README and of the manual as doctests.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(
+            #[doc = include_str!(concat!("../", $path))]
+            mod $name {}
+        )*
+    };
+}
+
+pages! {
+    readme: "README.md",
+    curves: "docs/curves.md",
+    flicker: "docs/flicker.md",
+    motions: "docs/motions.md",
+    outputs: "docs/outputs.md",
+    pool: "docs/pool.md",
+    props: "docs/props.md",
+    values: "docs/values.md",
+}
