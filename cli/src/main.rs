@@ -1,0 +1,66 @@
+//! The `microtween` command. `docs/cli.md` is its manual.
+
+mod decode;
+mod hex;
+mod motion;
+mod plot;
+mod text;
+mod units;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+/// See a curve, try a flicker, and drive or watch boards that run microtween.
+#[derive(Debug, Parser)]
+#[command(name = "microtween", version)]
+enum Command {
+    /// Draw a curve, a timing or a flicker pattern, in the terminal or as SVG or CSV
+    Plot(plot::Arguments),
+    /// Explain captured bytes, raw or in hex
+    Decode(decode::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome: anyhow::Result<()> = match Command::try_parse() {
+        Ok(Command::Plot(arguments)) => plot::run(&arguments),
+        Ok(Command::Decode(arguments)) => decode::run(&arguments),
+        Err(error) => return usage(&error),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            complain(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Whoever was reading, such as `head`, has had enough. A link's errors have a context, and so
+/// are not taken for this.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let outermost: Option<&io::Error> = error.chain().next().and_then(|e| e.downcast_ref());
+    outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Prints help in full, and a mistake on one line.
+fn usage(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        _ = error.print();
+    } else {
+        let text: String = error.to_string();
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let cause: Vec<&str> = lines
+            .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
+            .collect();
+        complain(&cause.join(" "));
+    }
+    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+fn complain(line: &str) {
+    _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,156 @@
+//! One motion to draw. It runs in a real pool, so the picture is what a board would do.
+
+use anyhow::Result;
+use microtween::{Channel, Event, Flicker, Instant, Pool, Timing};
+
+const CHANNEL: Channel = Channel::new(0);
+/// More would only blot the axis out.
+const MOST_CUES: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    Value,
+    Velocity,
+}
+
+impl Quantity {
+    pub const fn shown(velocity: bool) -> &'static [Self] {
+        match velocity {
+            true => &[Self::Value, Self::Velocity],
+            false => &[Self::Value],
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Figure {
+    pub title: String,
+    pub span_ms: u64,
+    pool: Pool<f32, 1, 1>,
+    ends: [f32; 2],
+    is_flicker: bool,
+}
+
+/// A line through time, in milliseconds.
+#[derive(Debug)]
+pub struct Trace {
+    pub points: Vec<(f64, f64)>,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Figure {
+    pub fn tween(title: String, from: f32, to: f32, timing: Timing) -> Result<Self> {
+        let mut pool: Pool<f32, 1, 1> = Pool::new();
+        pool.insert(CHANNEL, from)?;
+        pool.start(CHANNEL, to, timing, Instant::from_millis(0))?;
+        let span_ms: Option<u64> = timing.total_ms().or(timing.repeat(1).total_ms());
+        Ok(Self {
+            title,
+            span_ms: span_ms.unwrap_or(0).max(1),
+            pool,
+            ends: [from, to],
+            is_flicker: false,
+        })
+    }
+
+    pub fn flicker(title: String, flicker: Flicker<f32>, ends: [f32; 2]) -> Result<Self> {
+        let mut pool: Pool<f32, 1, 1> = Pool::new();
+        pool.insert(CHANNEL, ends[0])?;
+        pool.play(CHANNEL, flicker, Instant::from_millis(0))?;
+        let two_passes: Option<u64> = flicker.once().total_ms().map(|pass| 2 * pass);
+        Ok(Self {
+            title,
+            span_ms: flicker.total_ms().or(two_passes).unwrap_or(1),
+            pool,
+            ends,
+            is_flicker: true,
+        })
+    }
+
+    pub fn at(&self, quantity: Quantity, millis: u64) -> f32 {
+        let now: Instant = Instant::from_millis(millis);
+        let reading: Option<f32> = match quantity {
+            Quantity::Value => self.pool.value_at(CHANNEL, now),
+            Quantity::Velocity => self.pool.velocity_at(CHANNEL, now),
+        };
+        // Adding zero turns -0 into 0.
+        reading.unwrap_or(0.0) + 0.0
+    }
+
+    /// The levels that the axis always covers.
+    pub const fn rules(&self, quantity: Quantity) -> [f32; 2] {
+        match quantity {
+            Quantity::Value => self.ends,
+            Quantity::Velocity => [0.0; 2],
+        }
+    }
+
+    /// About `steps` points. Where the line jumps there are more, so that the jump is upright.
+    pub fn trace(&self, quantity: Quantity, steps: u64) -> Trace {
+        // At its very end a loop has begun again, and a tween's velocity is zero.
+        let goes_on: bool = quantity == Quantity::Velocity || self.is_flicker;
+        let last: u64 = self.span_ms - u64::from(goes_on);
+        let point =
+            |millis: u64| -> (f64, f64) { (millis as f64, self.at(quantity, millis).into()) };
+        let mut times: Vec<u64> = (0..=steps).map(|step| last * step / steps).collect();
+        times.dedup();
+        let levels = times
+            .iter()
+            .map(|&millis| self.at(quantity, millis))
+            .chain(self.rules(quantity));
+        let (low, high): (f64, f64) = levels.fold((f64::MAX, f64::MIN), |(low, high), level| {
+            (low.min(level.into()), high.max(level.into()))
+        });
+
+        let mut points: Vec<(f64, f64)> = vec![point(0)];
+        for pair in times.windows(2) {
+            let rise = |from: u64, to: u64| -> f64 { (point(to).1 - point(from).1).abs() };
+            let (mut before, mut after): (u64, u64) = (pair[0], pair[1]);
+            if rise(before, after) > (high - low) / 30.0 {
+                while after - before > 1 {
+                    let middle: u64 = before.midpoint(after);
+                    match rise(before, middle) > rise(middle, after) {
+                        true => after = middle,
+                        false => before = middle,
+                    }
+                }
+                points.extend([point(before), point(after)]);
+            }
+            points.push(point(pair[1]));
+        }
+        points.dedup();
+        let high: f64 = if high > low {
+            high
+        } else {
+            low + low.abs().max(1.0)
+        };
+        Trace { points, low, high }
+    }
+
+    /// A flicker's capitals, and when they fire.
+    pub fn cues(&self) -> Vec<(u64, char)> {
+        let mut pool: Pool<f32, 1, 1> = self.pool.clone();
+        let mut cues: Vec<(u64, char)> = Vec::new();
+        let mut next: Option<Instant> = self.is_flicker.then_some(Instant::from_millis(0));
+        while let Some(now) = next.filter(|now| now.as_millis() <= self.span_ms) {
+            pool.update(now);
+            while let Some(event) = pool.poll_event() {
+                if let Event::Cue { cue, .. } = event {
+                    cues.push((now.as_millis(), cue.get().into()));
+                }
+            }
+            let soonest: Instant = now.plus_millis((self.span_ms / 10_000).max(1) as i64);
+            next = pool.next_update().map(|time| time.max(soonest));
+            next = next.filter(|_| cues.len() < MOST_CUES);
+        }
+        cues
+    }
+}
+
+/// A number for an axis that spans `range`, with no more digits than can be seen.
+pub fn label(number: f64, range: f64) -> String {
+    let places: usize = (2.0 - range.log10().floor()).clamp(0.0, 9.0) as usize;
+    let rounded: f64 = format!("{number:.places$}").parse().unwrap_or(number);
+    (rounded + 0.0).to_string()
+}
