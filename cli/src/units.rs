@@ -23,7 +23,7 @@ pub fn milliseconds(text: &str) -> Result<u32> {
         .ok()
         .context("expected a time such as 1.5s, 1500ms or 2min")?;
     ensure!(
-        time.subsec_nanos() % 1_000_000 == 0,
+        time.subsec_nanos().is_multiple_of(1_000_000),
         "a time is a whole number of milliseconds"
     );
     u32::try_from(time.as_millis())
@@ -35,7 +35,7 @@ pub fn milliseconds(text: &str) -> Result<u32> {
 pub fn show_time(millis: u64) -> String {
     match millis {
         1..1000 => format!("{millis} ms"),
-        120_000.. if millis % 6000 == 0 => format!("{} min", millis as f64 / 60_000.0),
+        120_000.. if millis.is_multiple_of(6000) => format!("{} min", millis as f64 / 60_000.0),
         _ => format!("{} s", millis as f64 / 1000.0),
     }
 }

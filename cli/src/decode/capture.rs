@@ -158,6 +158,13 @@ fn without_label(mut line: &str) -> &str {
     {
         line = rest;
     }
+    // A log's words before a list, as in `INFO got [00, 03]`.
+    let logged = line
+        .split_once('[')
+        .filter(|(words, _)| hex::bytes(words).is_err());
+    line = logged
+        .filter(|(_, list)| list.contains(','))
+        .map_or(line, |(_, list)| list);
     // Python's bytes.
     line.trim().strip_prefix("b'").unwrap_or(line)
 }
