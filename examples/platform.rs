@@ -3,7 +3,7 @@
 //!
 //! Run it with `cargo run --example platform`.
 
-use microtween::{Channel, Direction, Ease, Error, Instant, Pool, Style, Timing};
+use microtween::{Channel, Direction, Ease, Error, Instant, Pool, Style, Timing, Velocity};
 
 const PLATFORM: Channel = Channel::new(0);
 const TRAVEL_UM: i32 = 4_000_000;
@@ -23,7 +23,7 @@ fn worst_slip_um() -> Result<f64, Error> {
     for ms in 0..CYCLES * 2 * u64::from(LEG_MS) {
         let now: Instant = Instant::from_millis(ms);
         pool.update(now);
-        let (platform_um, velocity) = (pool.value(PLATFORM))
+        let (platform_um, velocity): (i32, Velocity) = (pool.value(PLATFORM))
             .zip(pool.velocity_at(PLATFORM, now))
             .ok_or(Error::UnknownChannel)?;
         worst_um = worst_um.max((rider_um - f64::from(platform_um)).abs());

@@ -53,7 +53,8 @@ pub(crate) const fn widening_mul(a: u32, b: u32) -> u64 {
 }
 
 const fn widening_mul_by_halves(a: u32, b: u32) -> u64 {
-    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
+    let (a_high, a_low, b_high, b_low): (u32, u32, u32, u32) =
+        (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
     let low: u32 = a_low * b_low;
     // A 16 × 16-bit product leaves room for two more 16-bit terms.
     let cross: u32 = a_high * b_low + (low >> 16);

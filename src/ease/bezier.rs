@@ -37,8 +37,9 @@ impl Bezier {
     /// would have halved the first of them.
     #[inline]
     const fn parameter(self, progress: u32) -> u16 {
-        let (linear, square, cube) = coefficients(self.x1, self.x2);
-        let (mut linear, mut square, mut cube) = (linear << 13, square << 12, cube << 11);
+        let (linear, square, cube): (i32, i32, i32) = coefficients(self.x1, self.x2);
+        let (mut linear, mut square, mut cube): (i32, i32, i32) =
+            (linear << 13, square << 12, cube << 11);
         // The unit is 2¹⁴ ten-thousandths, so this is progress · 10000 / 2¹⁰.
         let mut left: i32 = (progress * 9 + ((progress * 49) >> 6)) as i32;
         let (mut digits, mut place): (u32, u32) = (0, 0);
@@ -77,7 +78,7 @@ impl Bezier {
     #[inline]
     pub(super) const fn height(self, progress: u32) -> i32 {
         let s: u16 = self.parameter(progress);
-        let (linear, square, cube) = coefficients(self.y1, self.y2);
+        let (linear, square, cube): (i32, i32, i32) = coefficients(self.y1, self.y2);
         // In 2¹¹ ten-thousandths, the largest term is 59 · 10000 · 2¹¹, which fits.
         let y: i32 = scale(cube << 11, s) + (square << 11);
         let y: i32 = scale(scale(y, s) + (linear << 11), s);
@@ -89,7 +90,7 @@ impl Bezier {
         // The middle of the last interval is never at an end, where both derivatives may be zero.
         let s: i64 = 2 * i64::from(self.parameter(progress)) + 1;
         let derivative = |first: i32, second: i32| -> i64 {
-            let (linear, square, cube) = coefficients(first, second);
+            let (linear, square, cube): (i32, i32, i32) = coefficients(first, second);
             (3 * i64::from(cube) * s + (i64::from(square) << 18)) * s + (i64::from(linear) << 34)
         };
         let (dx, dy): (i64, i64) = (derivative(self.x1, self.x2), derivative(self.y1, self.y2));

@@ -107,7 +107,7 @@ impl FromStr for Ease {
         } else if text.last_word("steps") {
             steps(text.arguments()?)?
         } else {
-            let (ease, tunable) = name(&mut text)?;
+            let (ease, tunable): (Ease, Option<(Style, Direction)>) = name(&mut text)?;
             match text.arguments()? {
                 Some(arguments) => tuned(tunable, arguments)?,
                 None => return Ok(ease),

@@ -118,7 +118,7 @@ impl<T: Lerp> Flicker<T> {
     #[must_use]
     pub fn total_ms(&self) -> Option<u64> {
         let ticks: u64 = math::widening_mul(self.length.get(), self.period.get());
-        let (whole, rest) = math::div_rem(ticks, u64::from(self.letters));
+        let (whole, rest): (u64, u64) = math::div_rem(ticks, u64::from(self.letters));
         let length: u64 = whole + u64::from(rest != 0);
         self.once
             .then_some(length.saturating_sub(u64::from(self.offset_ms)))
@@ -128,7 +128,7 @@ impl<T: Lerp> Flicker<T> {
         let (mut begun, mut into): (u64, u32) = self.period.div_rem(position);
         if self.letters != 1 {
             // Whole periods first, so that the product cannot overflow however long it runs.
-            let (more, rest) = self
+            let (more, rest): (u64, u32) = self
                 .period
                 .div_rem(math::widening_mul(into, self.letters.into()));
             (begun, into) = (begun * u64::from(self.letters) + more, rest);

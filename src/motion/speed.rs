@@ -23,7 +23,7 @@ impl Speed {
     /// # Errors
     /// [`Error::Speed`] if either is zero, or the ratio is over 256. To stop a motion, pause it.
     pub const fn from_ratio(motion_ms: u32, clock_ms: u32) -> Result<Self, Error> {
-        let (bits, rest) = math::div_rem((motion_ms as u64) << 16, clock_ms as u64);
+        let (bits, rest): (u64, u64) = math::div_rem((motion_ms as u64) << 16, clock_ms as u64);
         if clock_ms == 0 {
             return Err(Error::Speed);
         }

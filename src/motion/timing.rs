@@ -59,7 +59,7 @@ impl Timing {
     }
 
     pub(crate) const fn travel_ms(distance: u32, per_second: u32) -> Result<u32, Error> {
-        let (whole, rest) = math::div_rem(distance as u64 * 1000, per_second as u64);
+        let (whole, rest): (u64, u64) = math::div_rem(distance as u64 * 1000, per_second as u64);
         match whole + (rest != 0) as u64 {
             _ if per_second == 0 => Err(Error::Speed),
             millis @ ..=0xffff_ffff => Ok(millis as u32),

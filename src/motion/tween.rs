@@ -102,7 +102,8 @@ impl<T: Lerp> Blend<T> {
         T: Moving,
     {
         let sweep: &Sweep = &self.timing.sweep;
-        let (phase, into) = self.timing.schedule().locate(position, &mut Lap::default());
+        let (phase, into): (Phase, u32) =
+            self.timing.schedule().locate(position, &mut Lap::default());
         let (elapsed, rate): (u32, Rate) = match phase {
             Phase::Forward => (into, sweep.rate(into)),
             Phase::Return => (

@@ -68,7 +68,7 @@ impl Response {
             0 => 0,
             u16::MAX => max_duty,
             _ => {
-                let light = (self.light)(level, self.gamma).min(FULL);
+                let light: u32 = (self.light)(level, self.gamma).min(FULL);
                 ((light * u32::from(max_duty) + FULL / 2) >> 16) as u16
             }
         }
@@ -132,22 +132,22 @@ fn cie(level: u16, _gamma: u32) -> u32 {
     if level <= KNEE {
         return (u32::from(level) * SLOPE + FULL / 2) >> 16;
     }
-    let base = u32::from(level) + OFFSET;
+    let base: u32 = u32::from(level) + OFFSET;
     scale(scale(scale(SEED, base), base), base).wrapping_add(1 << 11) >> 12
 }
 
 /// 2^(gamma × log₂ level), both by straight lines through rising tables, so it never falls.
 fn power(level: u16, gamma: u32) -> u32 {
     // The level over 65,535, in 2⁻³², shifted up to between one half and one.
-    let fraction = u32::from(level) * 0x1_0001;
-    let halvings = fraction.leading_zeros();
-    let mantissa = fraction.wrapping_shl(halvings) << 1;
+    let fraction: u32 = u32::from(level) * 0x1_0001;
+    let halvings: u32 = fraction.leading_zeros();
+    let mantissa: u32 = fraction.wrapping_shl(halvings) << 1;
     // Stops below full light, in 2⁻²⁴.
-    let level_stops = ((halvings + 1) << 24).wrapping_sub(look_up(&LOG2, mantissa));
-    let stops = scale(level_stops, gamma);
+    let level_stops: u32 = ((halvings + 1) << 24).wrapping_sub(look_up(&LOG2, mantissa));
+    let stops: u32 = scale(level_stops, gamma);
     // What is left of 1 after the fractional stops, in 2⁻²⁴, is then halved for each whole stop.
-    let left = (1_u32 << 24).wrapping_sub(look_up(&DIMMING, stops << 8));
-    let doubled = left.checked_shr((stops >> 24) + 7).unwrap_or(0);
+    let left: u32 = (1_u32 << 24).wrapping_sub(look_up(&DIMMING, stops << 8));
+    let doubled: u32 = left.checked_shr((stops >> 24) + 7).unwrap_or(0);
     doubled.wrapping_add(1) >> 1
 }
 
@@ -158,7 +158,7 @@ type Table = [u32; SEGMENTS + 1];
 
 /// The table's value at `x`, which is in 2⁻³².
 fn look_up(table: &Table, x: u32) -> u32 {
-    let segment = (x >> 25) as usize;
+    let segment: usize = (x >> 25) as usize;
     match table.get(segment..) {
         Some(&[low, high, ..]) => {
             low.wrapping_add(scale(high.wrapping_sub(low), (x >> 10) & 0x7fff))
@@ -169,12 +169,12 @@ fn look_up(table: &Table, x: u32) -> u32 {
 
 /// log₂(1 + x).
 static LOG2: Table = {
-    let mut table = [0; SEGMENTS + 1];
-    let mut i = 0;
+    let mut table: Table = [0; SEGMENTS + 1];
+    let mut i: usize = 0;
     while i <= SEGMENTS {
         // ln(1 + x) = 2 artanh(z), with z = x / (2 + x).
-        let z = i as f64 / (2 * SEGMENTS + i) as f64;
-        let (mut sum, mut power, mut n) = (0.0, z, 1.0);
+        let z: f64 = i as f64 / (2 * SEGMENTS + i) as f64;
+        let (mut sum, mut power, mut n): (f64, f64, f64) = (0.0, z, 1.0);
         while n < 30.0 {
             sum += power / n;
             power *= z * z;
@@ -188,11 +188,11 @@ static LOG2: Table = {
 
 /// 1 − 2⁻ˣ.
 static DIMMING: Table = {
-    let mut table = [0; SEGMENTS + 1];
-    let mut i = 0;
+    let mut table: Table = [0; SEGMENTS + 1];
+    let mut i: usize = 0;
     while i <= SEGMENTS {
-        let exponent = -core::f64::consts::LN_2 * i as f64 / SEGMENTS as f64;
-        let (mut sum, mut term, mut n) = (0.0, 1.0, 1.0);
+        let exponent: f64 = -core::f64::consts::LN_2 * i as f64 / SEGMENTS as f64;
+        let (mut sum, mut term, mut n): (f64, f64, f64) = (0.0, 1.0, 1.0);
         while n < 20.0 {
             term *= exponent / n;
             sum -= term;

@@ -32,7 +32,7 @@ impl SlewRate {
 
     /// The speed that covers `counts` in `duration_ms`, rounded up.
     pub(crate) const fn covering(counts: u16, duration_ms: u32) -> Self {
-        let (whole, rest) = math::div_rem((counts as u64) << 16, duration_ms as u64);
+        let (whole, rest): (u64, u64) = math::div_rem((counts as u64) << 16, duration_ms as u64);
         match duration_ms {
             0 => Self::UNLIMITED,
             _ => Self((whole as u32).saturating_add((rest != 0) as u32)),
@@ -40,7 +40,7 @@ impl SlewRate {
     }
 
     fn reach(self, elapsed_ms: u64) -> u32 {
-        let ms = if elapsed_ms > LONGEST_TICK_MS {
+        let ms: u64 = if elapsed_ms > LONGEST_TICK_MS {
             TICK_MS
         } else {
             elapsed_ms
@@ -81,9 +81,9 @@ impl Slew {
 
     #[must_use]
     pub(crate) fn toward(self, goal: u16, rate: SlewRate, now: Instant) -> Self {
-        let reach = rate.reach(now.elapsed_since(self.updated));
-        let goal = u32::from(goal) << 16;
-        let position = if goal > self.position {
+        let reach: u32 = rate.reach(now.elapsed_since(self.updated));
+        let goal: u32 = u32::from(goal) << 16;
+        let position: u32 = if goal > self.position {
             self.position.saturating_add(reach).min(goal)
         } else {
             self.position.saturating_sub(reach).max(goal)

@@ -4,7 +4,7 @@ use super::config::Way;
 use super::panel::Panel;
 use super::{Countdown, Door, DoorState};
 use crate::props::PropError;
-use crate::{Error, Instant, Pool};
+use crate::{Error, Instant, Pool, Timing};
 
 impl<const L: usize> Door<L> {
     pub(super) fn is_blocked(&self) -> bool {
@@ -121,7 +121,7 @@ impl<const L: usize> Door<L> {
     ) -> Result<(), Error> {
         for (index, panel) in self.panels.iter_mut().enumerate() {
             if !panel.is_bound_for(way) && (self.holding || !panel.followed) {
-                let timing = self.config.timing(index, panel.leaf, panel.position(), way);
+                let timing: Timing = self.config.timing(index, panel.leaf, panel.position(), way);
                 panel.send(pool, way, timing, now)?;
             }
         }
