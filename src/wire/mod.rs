@@ -7,6 +7,7 @@
 
 mod action;
 mod curve;
+mod decimal;
 mod error;
 mod explain;
 mod frame;

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::reader::{Bytes, hex, list};
 use super::writer::Writer;
-use super::{PacketError, WireValue};
+use super::{PacketError, WireValue, decimal};
 
 /// The scalars, by code: name and size.
 const SCALARS: [(&str, u8); 9] = [
@@ -188,7 +188,7 @@ impl ValueType {
                 1 => write!(f, "{}", bits as i8),
                 3 => write!(f, "{}", bits as i16),
                 5 => write!(f, "{}", bits as i32),
-                6 => write!(f, "{}", f32::from_bits(bits)),
+                6 => decimal::show(f32::from_bits(bits), f),
                 7 if bits < 2 => write!(f, "{}", bits == 1),
                 8 => write!(f, "{bits}/65536 turn"),
                 _ => write!(f, "{bits}"),
