@@ -3,13 +3,17 @@
 const INTEGERS = ["u8", "i8", "u16", "i16", "u32", "i32"];
 const VALUES = ["u16", "i32", "f32", "[u8; 3]"];
 
+const POOLS = "(&mut microtween::Pool<i32, 3, 1>, &mut [microtween::Pool<[u8; 3], 2, 1>; 2])";
+
 /** By trait. Of a parameter's bounds, the one that comes first here decides. */
 const BY_BOUND: [string, string[]][] = [
   ["SetDutyCycle", ["Pwm"]],
   ["Hasher", ["Hasher"]],
   ["Component", ["i16", "u32", "f32"]],
   ["Scalar", INTEGERS],
+  ["Pools", ["microtween::Pool<u16, 5, 3>", POOLS]],
   ["Moving", VALUES],
+  ["WireValue", VALUES],
   ["Lerp", VALUES],
 ];
 
