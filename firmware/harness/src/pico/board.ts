@@ -35,6 +35,7 @@ export class Board {
   private readonly inputs: Record<number, boolean>;
   private readonly random: () => number;
   private readonly recorded = new Map<number, Pulse[]>();
+  private readonly roseMs: (number | undefined)[] = [];
   private readonly logBytes: number[] = [];
 
   constructor(
@@ -69,6 +70,11 @@ export class Board {
   /** The finished pulses on `pin` that began in the given time. */
   pulses(pin: number, fromMs = 0, toMs = Number.POSITIVE_INFINITY): Pulse[] {
     return (this.recorded.get(pin) ?? []).filter(({ atMs }) => atMs >= fromMs && atMs < toMs);
+  }
+
+  /** When `pin` rose, if it is high. */
+  highSinceMs(pin: number): number | undefined {
+    return this.roseMs[pin];
   }
 
   /** Calls `listener` as `pin` changes, until the next restart. */
@@ -110,11 +116,11 @@ export class Board {
       gpio.setInputValue(this.inputs[pin] ?? false);
       const pulses = this.recorded.get(pin) ?? [];
       this.recorded.set(pin, pulses);
-      let roseMs: number | undefined;
+      this.roseMs[pin] = undefined;
       gpio.addListener((state) => {
-        if (roseMs !== undefined)
-          pulses.push({ atMs: roseMs, widthUs: (this.nowMs - roseMs) * 1e3 });
-        roseMs = state === GPIOPinState.High ? this.nowMs : undefined;
+        const atMs = this.roseMs[pin];
+        if (atMs !== undefined) pulses.push({ atMs, widthUs: (this.nowMs - atMs) * 1e3 });
+        this.roseMs[pin] = state === GPIOPinState.High ? this.nowMs : undefined;
       });
     });
     return chip;
