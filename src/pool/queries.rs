@@ -24,7 +24,8 @@ use crate::value::{Lerp, Moving};
 /// # Ok::<(), microtween::Error>(())
 /// ```
 impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
-    /// The channel's value as of the last update, or the last call that acted on it.
+    /// The channel's value as of the last update, or the last call that acted on it. (Once in
+    /// twelve days, a call on any channel brings every tween's value up to date.)
     #[must_use]
     pub fn value(&self, channel: Channel) -> Option<T> {
         Some(self.reader().slot(channel)?.value)

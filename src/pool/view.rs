@@ -123,6 +123,8 @@ impl<T: Lerp> View<'_, T> {
     fn change_epoch(&mut self, seen: Instant) {
         for slot in self.slots.iter_mut().filter(|slot| slot.is(flag::TWEEN)) {
             slot.catch_up(seen, self.ledger.latest);
+            // A tween that has moved on into a delay asks for no update, so its value must go too.
+            slot.refresh(self.ledger.kernel, self.ledger.latest);
         }
     }
 

@@ -155,6 +155,22 @@ fn the_next_update_is_the_first_instant_at_which_anything_can_change() {
 }
 
 #[test]
+fn a_call_on_one_channel_does_not_hide_that_another_is_overdue() {
+    for lap_end in (8..40).map(|bits| 1 << bits) {
+        let mut pool = resting(0_u8);
+        pool.insert(B, 0).unwrap();
+        pool.start(A, 100, linear(100).delay(100).forever(), at(lap_end - 200))
+            .unwrap();
+        pool.update(at(lap_end - 50));
+        pool.set(B, 1, at(lap_end + 10)).unwrap();
+        let is_due = pool.next_update() <= Some(at(lap_end + 11));
+        assert!(is_due || pool.value(A) == Some(100), "{lap_end}");
+        assert_eq!(read(&mut pool, lap_end + 11), 100);
+        assert_eq!(pool.next_update(), Some(at(lap_end + 100)));
+    }
+}
+
+#[test]
 fn a_pool_can_be_a_static_and_takes_at_most_48_bytes_a_channel() {
     static POOL: Pool<u16, 32> = Pool::new();
     assert!(size_of_val(&POOL) <= 32 * 48);

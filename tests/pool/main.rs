@@ -1,7 +1,7 @@
 //! Timings, tweens and the pool.
 
-#[path = "../common/any.rs"]
-mod any;
+#[path = "../common/input.rs"]
+mod input;
 
 mod cases;
 mod lifecycle;
@@ -46,4 +46,12 @@ fn endings<T: Lerp, const N: usize, const X: usize>(
     std::iter::from_fn(|| pool.poll_event())
         .map(ending)
         .collect()
+}
+
+#[test]
+fn random_calls_on_random_clocks_agree_with_the_model() {
+    for seed in 0..600 {
+        let agrees = std::panic::catch_unwind(|| model::check(&input::seeded(seed, 6000)));
+        assert!(agrees.is_ok(), "seed {seed}");
+    }
 }

@@ -1,0 +1,14 @@
+//! What the fuzz targets check. Each `check` takes any bytes, and panics if a property fails.
+
+pub mod extremes;
+pub mod names;
+#[path = "../../tests/pool/model/mod.rs"]
+pub mod pool;
+pub mod wire;
+
+#[path = "../../tests/common/framing.rs"]
+pub mod framing;
+#[path = "../../tests/common/input.rs"]
+pub mod input;
+#[path = "../../tests/common/reference.rs"]
+pub mod reference;
