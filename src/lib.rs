@@ -74,7 +74,6 @@ pub mod props;
 pub mod sync;
 mod time;
 mod value;
-#[allow(dead_code, unused_imports)]
 pub mod wire;
 
 #[cfg(feature = "libm")]

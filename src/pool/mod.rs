@@ -9,7 +9,6 @@ mod effects;
 mod event;
 mod queries;
 mod reader;
-#[allow(dead_code)]
 mod replica;
 mod runner;
 mod slot;
@@ -21,6 +20,6 @@ pub use event::{Channel, Ending, Event, MotionId, State};
 pub use storage::Pool;
 
 pub(crate) use reader::Reader;
-#[allow(unused_imports)]
 pub(crate) use replica::{Run, Snapshot};
+pub(crate) use storage::{lift_to_last, sink_last_to};
 pub(crate) use view::View;

@@ -3,7 +3,7 @@
 use super::reader::Peek;
 use super::runner::Playhead;
 use super::slot::flag;
-use super::{Channel, MotionId, Reader, View};
+use super::{Channel, Reader, View};
 use crate::Error;
 use crate::motion::{Motion, Program, Speed};
 use crate::time::Instant;
@@ -13,8 +13,6 @@ use crate::value::Lerp;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Snapshot<T: 'static> {
     pub(crate) value: T,
-    /// The id of its present or latest motion.
-    pub(crate) id: MotionId,
     /// `None` at rest.
     pub(crate) run: Option<Run<T>>,
 }
@@ -33,6 +31,11 @@ impl<'a, T: Lerp> Reader<'a, T> {
     /// In rising order. A channel's place here is its index, until one is inserted or removed.
     pub(crate) const fn channels(&self) -> &'a [Channel] {
         self.channels
+    }
+
+    /// The latest instant that the pool has seen.
+    pub(crate) const fn clock(&self) -> Instant {
+        self.ledger.latest
     }
 
     pub(crate) fn is_held(&self, index: usize) -> bool {
@@ -68,7 +71,6 @@ impl<'a, T: Lerp> Reader<'a, T> {
         };
         Some(Snapshot {
             value: slot.value,
-            id: slot.stamp.id(),
             run: running.then(run),
         })
     }
@@ -97,13 +99,13 @@ impl<T: Lerp> View<'_, T> {
 
     /// Makes `run` the channel's motion at `now`. If it `continues` the present one (a pause, a
     /// seek, a change of speed), that keeps its id and does not end. Cues from the position
-    /// `cues_from` on fire.
+    /// `cues_from` on fire. With `None` it is the same motion, and its cues go on from where they were.
     pub(crate) fn restore_run(
         &mut self,
         index: usize,
         run: &Run<T>,
         continues: bool,
-        cues_from: u64,
+        cues_from: Option<u64>,
         now: Instant,
     ) -> Result<(), Error> {
         let plain: bool = matches!(run.motion, Motion::Tween(_)) && run.speed == Speed::NORMAL;
@@ -116,7 +118,19 @@ impl<T: Lerp> View<'_, T> {
         if !(continues && self.reader().is(index, flag::RUNNING)) {
             self.take_over(index)?;
         }
+        let playhead: Playhead = Playhead {
+            speed: run.speed,
+            ..Playhead::new(run.position, self.ledger.latest)
+        };
         if let Some(runner) = self.runner_mut(index) {
+            if cues_from.is_none() {
+                runner.playhead = playhead;
+                runner.invalidate();
+                self.replace_flag(index, flag::PAUSED, run.paused);
+                self.evaluate(index);
+                self.enlist(index);
+                return Ok(());
+            }
             runner.live = false;
         }
         if let Some(slot) = self.slots.get_mut(index) {
@@ -128,10 +142,7 @@ impl<T: Lerp> View<'_, T> {
                 self.load(index, blend.from, blend.to, &blend.timing, run.position);
             }
             motion => {
-                let playhead: Playhead = Playhead {
-                    speed: run.speed,
-                    ..Playhead::new(run.position, self.ledger.latest)
-                };
+                let cues_from: u64 = cues_from.unwrap_or(run.position);
                 self.install(index, place, &Program::new(*motion), playhead, cues_from);
             }
         }

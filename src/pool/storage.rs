@@ -196,8 +196,19 @@ fn sink_last<T>(mut channels: &mut [Channel], mut slots: &mut [Slot<T>]) -> bool
     moved
 }
 
+/// Swaps the last item down to `index`, keeping the order of the others.
+pub(crate) fn sink_last_to<Item>(items: &mut [Item], index: usize) {
+    let mut items: &mut [Item] = items.get_mut(index..).unwrap_or_default();
+    while let [others @ .., last] = items {
+        if let Some(lower) = others.last_mut() {
+            core::mem::swap(lower, last);
+        }
+        items = others;
+    }
+}
+
 /// Swaps an item up to the end, keeping the order of the others.
-fn lift_to_last<Item>(items: &mut [Item], mut index: usize) {
+pub(crate) fn lift_to_last<Item>(items: &mut [Item], mut index: usize) {
     while let Some([item, next, ..]) = items.get_mut(index..) {
         core::mem::swap(item, next);
         index += 1;

@@ -74,7 +74,8 @@ impl Point {
     /// The lag at `at_ms` on the line through this point.
     const fn carried(self, at_ms: u32, drift: i32) -> Fine {
         let elapsed: i64 = at_ms.wrapping_sub(self.at_ms) as i32 as i64;
-        self.lag.plus(((elapsed * drift as i64) >> DRIFT_SHIFT) as i32)
+        self.lag
+            .plus(((elapsed * drift as i64) >> DRIFT_SHIFT) as i32)
     }
 
     const fn height_over(self, other: Self, drift: i32) -> i32 {
@@ -82,7 +83,11 @@ impl Point {
     }
 
     const fn lower(self, other: Self, drift: i32) -> Self {
-        if self.height_over(other, drift) < 0 { self } else { other }
+        if self.height_over(other, drift) < 0 {
+            self
+        } else {
+            other
+        }
     }
 }
 
@@ -148,7 +153,8 @@ impl Clock {
 
     /// Keeps the point if it is the lowest of its bucket.
     fn keep(&mut self, point: Point) -> bool {
-        let is_open: bool = (point.at_ms.wrapping_sub(self.bucket_began_ms) as i32) < self.bucket_ms;
+        let is_open: bool =
+            (point.at_ms.wrapping_sub(self.bucket_began_ms) as i32) < self.bucket_ms;
         if let Some(last) = self.lowest.last_mut().filter(|_| is_open) {
             let is_lower: bool = point.height_over(*last, self.drift) < 0;
             *last = point.lower(*last, self.drift);
@@ -168,7 +174,9 @@ impl Clock {
         let mut points = old.iter().copied().skip((!merges).into());
         while let Some(point) = points.next() {
             let other: Option<Point> = if merges { points.next() } else { None };
-            let _ = self.lowest.push(point.lower(other.unwrap_or(point), self.drift));
+            let _ = self
+                .lowest
+                .push(point.lower(other.unwrap_or(point), self.drift));
         }
         self.bucket_ms <<= u32::from(merges);
     }
@@ -193,14 +201,23 @@ impl Clock {
                 break;
             }
         }
-        self.base = self.lowest.iter().fold(first, |low, point| point.lower(low, self.drift));
+        self.base = self
+            .lowest
+            .iter()
+            .fold(first, |low, point| point.lower(low, self.drift));
     }
 
     /// The later point with the least slope from `corner`, and the rise and run to it.
     fn flattest_from(&self, corner: Point) -> Option<(Point, i32, i32)> {
         self.lowest
             .iter()
-            .map(|&point| (point, point.lag.since(corner.lag), point.millis_since(corner)))
+            .map(|&point| {
+                (
+                    point,
+                    point.lag.since(corner.lag),
+                    point.millis_since(corner),
+                )
+            })
             .filter(|&(_, _, run)| run > 0)
             .reduce(|best, next| {
                 let is_flatter: bool =
@@ -233,14 +250,18 @@ impl Clock {
         self.latency_is_measured = true;
     }
 
-    /// Brings the offset in use up to the estimate, and says by how many milliseconds the other
-    /// clock turns out to be ahead of what was thought.
-    pub(super) fn correct(&mut self, now: Instant) -> i32 {
+    /// By how many milliseconds the other clock is ahead of what the offset in use says.
+    pub(super) fn error_ms(&self, now: Instant) -> i32 {
         let estimate: Fine = self.least_lag(now).plus(self.latency.wrapping_neg());
         if estimate.since(self.offset).unsigned_abs() < HYSTERESIS {
             return 0;
         }
-        core::mem::replace(&mut self.offset, estimate.rounded()).since(self.offset) / FINE_PER_MS
+        self.offset.since(estimate.rounded()) / FINE_PER_MS
+    }
+
+    /// Takes the other clock to be `millis` further ahead from now on.
+    pub(super) const fn correct(&mut self, millis: i32) {
+        self.offset = self.offset.plus(millis.wrapping_mul(-FINE_PER_MS));
     }
 
     /// How long ago the other clock read `time_ms`.
@@ -250,7 +271,8 @@ impl Clock {
 
     pub(super) fn latency_us(&self) -> Option<u32> {
         let fine: u32 = self.latency.max(0).unsigned_abs();
-        self.latency_is_measured.then_some(fine.saturating_mul(125) / 32)
+        self.latency_is_measured
+            .then_some(fine.saturating_mul(125) / 32)
     }
 
     /// How much faster the other clock runs.
@@ -262,5 +284,8 @@ impl Clock {
 
 /// 10 s at a run of 10 s, and next to nothing at a minute.
 fn prior_run_ms(run_ms: i32) -> u64 {
-    100_000_000_u32.checked_div(run_ms.unsigned_abs()).unwrap_or(0).into()
+    100_000_000_u32
+        .checked_div(run_ms.unsigned_abs())
+        .unwrap_or(0)
+        .into()
 }

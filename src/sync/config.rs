@@ -5,7 +5,8 @@ use core::fmt;
 use super::Error;
 use crate::wire::{FRAMING_BYTES, MAX_PACKET_BYTES, NodeId, SEAL_BYTES};
 
-const LEAST_PACKET_BYTES: usize = 20;
+/// What a plain fade takes when it is repeated.
+const LEAST_PACKET_BYTES: usize = 28;
 const LONGEST_PERIOD_MS: u32 = 600_000;
 /// Well within the 4.6 hours in which the header's clock wraps.
 const LONGEST_SILENCE_MS: u32 = 3_600_000;
@@ -89,7 +90,7 @@ impl Config {
         self
     }
 
-    /// The largest packet to send, before framing: from 20 bytes (32 with a key) to 250.
+    /// The largest packet to send, before framing: from 28 bytes (40 with a key) to 250.
     pub const fn packet_limit(mut self, bytes: usize) -> Self {
         self.packet_limit = bytes;
         self
@@ -103,7 +104,8 @@ impl Config {
     }
 
     /// Says that the link is a framed serial line of this speed, at ten bits a byte, so that a long
-    /// packet is not taken for a late one. The latency then leaves out the time on the line.
+    /// packet is not taken for a late one. The latency then leaves out the time on the line, and
+    /// the node gives out no packet until the one before has had time to go.
     pub const fn baud(mut self, baud: u32) -> Self {
         self.baud = Some(baud);
         self
@@ -156,7 +158,8 @@ impl Config {
             Err(Error::Period)
         } else if !(2 * self.period_ms..=LONGEST_SILENCE_MS).contains(&self.silence()) {
             Err(Error::Silence)
-        } else if self.latency_us > LONGEST_LATENCY_US || self.baud.is_some_and(|b| b < LEAST_BAUD) {
+        } else if self.latency_us > LONGEST_LATENCY_US || self.baud.is_some_and(|b| b < LEAST_BAUD)
+        {
             Err(Error::Latency)
         } else {
             Ok(())
@@ -177,6 +180,23 @@ impl Config {
 
     pub(super) fn adopts(&self) -> bool {
         self.is_two_way() && !self.is_spectator
+    }
+
+    pub(super) fn sends(&self) -> bool {
+        self.link != Link::ListenOnly
+    }
+
+    /// Whether an authenticated sender must answer a challenge before it is believed.
+    pub(super) fn challenges(&self) -> bool {
+        self.key.is_some() && self.is_two_way()
+    }
+
+    /// [`line_time`](Self::line_time) in whole milliseconds, rounded up.
+    pub(super) fn line_ms(&self, packet_bytes: usize) -> u64 {
+        self.line_time(packet_bytes)
+            .unsigned_abs()
+            .div_ceil(256)
+            .into()
     }
 
     /// The time that a packet of this size spends on a serial line, in 1/256 ms.

@@ -1,4 +1,43 @@
 //! Keeping pools on several boards the same.
+//!
+//! A [`Node`] does no I/O. It takes packets, the time and a random seed, and gives packets, events
+//! and its next deadline. `docs/sync.md` is the manual, and has the protocol's rules.
+
+// From the bottom up: `store`, `translate`, `pool_store` and `objects` are what is kept in step. `clock`, `peer`,
+// `entry`, `schedule`, `trust` and `errands` are the node's parts, and do not know each other's
+// rules. `node` joins them; `ownership`, `upkeep`, `receive`, `follow`, `transmit` and `publish`
+// are its verbs.
+
+mod clock;
+mod config;
+mod entry;
+mod errands;
+mod error;
+mod event;
+mod follow;
+mod node;
+mod objects;
+mod ownership;
+mod peer;
+mod pool_store;
+mod publish;
+mod random;
+mod receive;
+mod schedule;
+mod store;
+mod translate;
+mod transmit;
+mod trust;
+mod upkeep;
+mod window;
 
 pub use crate::wire::header::NodeId;
 pub use crate::wire::message::{Message, MessageError};
+pub use config::{Config, Link};
+pub use error::{Error, Refusal, Stats};
+pub use event::{Event, Obstacle, Sample};
+pub use node::Node;
+pub use objects::{ObjectEvent, Objects};
+pub use peer::Peer;
+pub use pool_store::WithTracks;
+pub use store::Pools;

@@ -35,6 +35,13 @@ impl Message {
     /// The most parameters.
     pub const MAX_PARAMETERS: usize = 4;
 
+    pub(crate) const EMPTY: Self = Self {
+        name: [0; Self::MAX_NAME_BYTES],
+        parameters: [0; Self::MAX_PARAMETERS],
+        name_bytes: 0,
+        parameter_count: 0,
+    };
+
     /// A message with this name and these parameters.
     ///
     /// # Errors

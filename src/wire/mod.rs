@@ -37,7 +37,7 @@ pub(crate) use record::{Digest, Echo, Nonce, Record};
 pub(crate) use seal::{SEAL_BYTES, Seal};
 pub(crate) use state::{Body, Claim, StateRecord};
 pub(crate) use value::take;
-pub(crate) use writer::Writer;
+pub(crate) use writer::{Writer, copy};
 
 /// The size of the largest packet. It is what ESP-NOW carries, and one COBS block with the checksum.
 pub const MAX_PACKET_BYTES: usize = 250;

@@ -30,6 +30,10 @@ pub struct Packet<'a> {
     pub(crate) digest: Option<Digest>,
     /// How many channels' states it has.
     pub(crate) states: u8,
+    /// It has a want or a challenge.
+    pub(crate) has_calls: bool,
+    /// It has some other record, such as a request. With neither, a second reading can be skipped.
+    pub(crate) has_errands: bool,
     pub(crate) seal: Option<Seal>,
     records: &'a [u8],
 }
@@ -119,6 +123,8 @@ impl<'a> Packet<'a> {
             header,
             digest: None,
             states: 0,
+            has_calls: false,
+            has_errands: false,
             seal: None,
             records: records.bytes.rest(),
         };
@@ -128,7 +134,14 @@ impl<'a> Packet<'a> {
             let is_sound: bool = match Record::read(&mut records, packet.digest.is_some())? {
                 Record::Digest(digest) => index == 0 && packet.take_digest(digest),
                 Record::State(state) => packet.count(&state),
-                _ => true,
+                Record::Want(_) | Record::Challenge(..) => {
+                    packet.has_calls = true;
+                    true
+                }
+                _ => {
+                    packet.has_errands = true;
+                    true
+                }
             };
             if !is_sound {
                 return Err(PacketError::Revisions);

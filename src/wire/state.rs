@@ -48,7 +48,7 @@ pub(crate) enum Body<'a> {
 }
 
 impl Body<'_> {
-    pub(super) const fn value_type(&self) -> Option<ValueType> {
+    pub(crate) const fn value_type(&self) -> Option<ValueType> {
         match self {
             Self::Value(value_type, ..) => Some(*value_type),
             Self::Object(_) => Some(ValueType::OBJECT),
@@ -72,6 +72,20 @@ impl<'a> StateRecord<'a> {
     pub(crate) fn channels(&self) -> impl Iterator<Item = Channel> + use<> {
         let first: u16 = self.channel.get();
         (0..self.count).map(move |index| Channel::new(first.wrapping_add(index.into())))
+    }
+
+    /// Whether the state of one more channel can join this record.
+    pub(crate) fn runs_on_to(&self, next: &StateRecord<'_>) -> bool {
+        let alike: bool = match (&self.body, &next.body) {
+            (Body::Value(ours, playback, _), Body::Value(theirs, other, _)) => {
+                (ours, playback) == (theirs, other)
+            }
+            _ => false,
+        };
+        alike
+            && self.claim == next.claim
+            && self.channel.get().checked_add(self.count.into()) == Some(next.channel.get())
+            && self.back == next.back.map(|back| back.saturating_add(self.count.into()))
     }
 
     pub(super) const fn kind(&self) -> u8 {

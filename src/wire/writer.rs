@@ -23,10 +23,6 @@ impl<'a> Writer<'a> {
         self.length
     }
 
-    pub(crate) const fn room(&self) -> usize {
-        self.buffer.len().saturating_sub(self.length)
-    }
-
     /// What was written, unless it did not fit.
     pub(crate) fn written(&self) -> Option<&[u8]> {
         self.buffer.get(..self.length)
@@ -34,11 +30,6 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn finish(self) -> Option<&'a [u8]> {
         self.buffer.get(..self.length)
-    }
-
-    /// Forgets all but the first `length` bytes.
-    pub(crate) fn truncate(&mut self, length: usize) {
-        self.length = self.length.min(length);
     }
 
     /// The next `length` bytes, for the caller to fill, if they fit.
@@ -89,7 +80,7 @@ impl<'a> Writer<'a> {
 }
 
 /// Copies as many bytes as both sides have, with no length check to fail.
-pub(super) fn copy(from: &[u8], to: &mut [u8]) {
+pub(crate) fn copy(from: &[u8], to: &mut [u8]) {
     for (slot, &byte) in to.iter_mut().zip(from) {
         *slot = byte;
     }

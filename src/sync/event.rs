@@ -1,0 +1,192 @@
+//! What a node tells its user.
+
+use heapless::Deque;
+
+use super::{Message, NodeId};
+use crate::wire::{ValueType, WireValue};
+use crate::{Channel, Instant};
+
+/// Something that happened on the network. See [`Node::poll_event`](super::Node::poll_event).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Event {
+    /// A node was heard for the first time, or again after it had gone.
+    #[non_exhaustive]
+    PeerJoined {
+        /// Which.
+        peer: NodeId,
+    },
+    /// A node left, fell silent, restarted, or made way in a full peer table.
+    #[non_exhaustive]
+    PeerLeft {
+        /// Which.
+        peer: NodeId,
+    },
+    /// Another node took the channel, perhaps from this one, or released it.
+    #[non_exhaustive]
+    OwnerChanged {
+        /// The channel.
+        channel: Channel,
+        /// Its owner now.
+        owner: Option<NodeId>,
+    },
+    /// The channel's owner fell silent or restarted, so it is nobody's. Its motion runs on: do
+    /// nothing to hold, or start a motion to a safe value, or own it.
+    #[non_exhaustive]
+    OwnerLost {
+        /// The channel.
+        channel: Channel,
+        /// The node that owned it.
+        owner: NodeId,
+    },
+    /// A node asks for something of a channel that this one owns.
+    #[non_exhaustive]
+    Request {
+        /// Who asks.
+        from: NodeId,
+        /// The channel.
+        channel: Channel,
+        /// What it asks.
+        message: Message,
+    },
+    /// A channel's owner sent a live value.
+    #[non_exhaustive]
+    Sample {
+        /// The channel.
+        channel: Channel,
+        /// The value, and when it was taken.
+        sample: Sample,
+    },
+    /// This board cannot do what the channel's owner is doing.
+    #[non_exhaustive]
+    CannotFollow {
+        /// The channel.
+        channel: Channel,
+        /// Why not.
+        reason: Obstacle,
+    },
+    /// The channel's state does not fit in a packet. It runs here, and the other boards are told
+    /// that it is [withheld](Obstacle::Withheld).
+    #[non_exhaustive]
+    TooLarge {
+        /// The channel.
+        channel: Channel,
+    },
+    /// A node was heard and there is no room for it. This comes at most once a silence.
+    #[non_exhaustive]
+    PeerTableFull {
+        /// The node.
+        peer: NodeId,
+    },
+    /// The pools have more channels than the node has room for, so some are not kept in step.
+    #[non_exhaustive]
+    ChannelTableFull {
+        /// The first that was left out.
+        channel: Channel,
+    },
+    /// Events were not polled in time. Those about a channel's owner or state are never lost.
+    #[non_exhaustive]
+    Lost {
+        /// How many were dropped.
+        events: u32,
+    },
+}
+
+/// Why a board cannot follow a channel. The channel stops where it is, except after `WrongType`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// It lacks the track with this id. See [`Pool::with_tracks`](crate::Pool::with_tracks).
+    MissingTrack(u16),
+    /// Its pool has no free effect slot. The node tries again later.
+    NoEffectSlot,
+    /// Its channel has another value type, so it ignores the other node's.
+    WrongType,
+    /// The motion is from a later release, or is not one that the channel's type can have.
+    Unsupported,
+    /// The state does not fit in the owner's packets.
+    Withheld,
+}
+
+/// A live value, for a [`Remote`](crate::props::Remote) to smooth. See
+/// [`Node::send_sample`](super::Node::send_sample).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Sample {
+    pub(super) taken: Instant,
+    pub(super) value_type: ValueType,
+    /// Zero past the type's size.
+    bytes: [u8; Self::MAX_BYTES],
+}
+
+impl Sample {
+    /// The size of the largest value, which is that of a pose.
+    pub const MAX_BYTES: usize = 28;
+
+    pub(super) fn new(
+        value_type: ValueType,
+        taken: Instant,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> Option<Self> {
+        let mut bytes: [u8; Self::MAX_BYTES] = [0; Self::MAX_BYTES];
+        fill(bytes.get_mut(..value_type.size_bytes())?);
+        Some(Self {
+            taken,
+            value_type,
+            bytes,
+        })
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        let size: usize = self.value_type.size_bytes();
+        self.bytes.get(..size).unwrap_or_default()
+    }
+
+    /// The value, unless it has another type.
+    #[must_use]
+    pub fn value<T: WireValue>(&self) -> Option<T> {
+        T::read(self.bytes()).filter(|_| self.value_type == T::TYPE)
+    }
+
+    /// When it was taken, on this board's clock.
+    #[must_use]
+    pub const fn taken(&self) -> Instant {
+        self.taken
+    }
+
+    /// What [`Remote::receive`](crate::props::Remote::receive) puts samples in order by.
+    #[must_use]
+    pub const fn sequence(&self) -> u32 {
+        self.taken.as_millis() as u32
+    }
+}
+
+const QUEUED: usize = 8;
+
+/// The events that are not a flag on some channel.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Queue {
+    events: Deque<Event, QUEUED>,
+    lost: u32,
+}
+
+impl Queue {
+    pub(super) fn push(&mut self, event: Event) {
+        if self.events.push_back(event).is_err() {
+            self.lost = self.lost.saturating_add(1);
+        }
+    }
+
+    pub(super) fn room(&self) -> usize {
+        QUEUED.saturating_sub(self.events.len())
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Event> {
+        self.events.pop_front().or_else(|| {
+            let events: u32 = core::mem::take(&mut self.lost);
+            (events != 0).then_some(Event::Lost { events })
+        })
+    }
+}

@@ -1,0 +1,244 @@
+//! A pool as the node sees it: reading its channels, and making them match another board's.
+
+use core::fmt;
+
+use super::store::sealed::{Visit, Visitor};
+use super::store::{Arrival, Change, Store};
+use super::translate::{action_of, motion_of, same_value, values_of};
+use super::{Obstacle, Pools};
+use crate::motion::{Activity, Lap, Motion, Program};
+use crate::pool::{Run, Snapshot, View};
+use crate::wire::{Action, Body, LAST_POSITION, Playback, ValueType, WireValue, Writer};
+use crate::{Channel, Instant, Lerp, Pool, Speed, Track, math};
+
+/// Two boards' motions may end this far apart through clock error alone. One that is about to end
+/// where the other has ended is left to complete.
+const END_SLACK_MS: u64 = 50;
+/// A motion that has got no further than this has just begun, so its first cues fire, if late.
+const JUST_BEGUN_MS: u64 = 200;
+
+/// A pool and the tracks that its channels may be told to play. See [`Pool::with_tracks`].
+pub struct WithTracks<'a, T: 'static> {
+    pool: View<'a, T>,
+    tracks: &'a [Track<T>],
+}
+
+impl<T: Lerp + WireValue, const N: usize, const X: usize> Pool<T, N, X> {
+    /// This pool for a [`Node`](super::Node), with the tracks that it can follow. A track travels
+    /// as its id, so a follower must have it too. Only [`receive`](super::Node::receive) reads them.
+    ///
+    /// ```
+    /// use microtween::sync::{Config, Node, NodeId};
+    /// use microtween::{Ease, Instant, Keyframe, Pool, Track, checked};
+    ///
+    /// const NOD: [Keyframe<u16>; 1] = [Keyframe::to(1800, 400, Ease::LINEAR)];
+    /// static TRACKS: [Track<u16>; 1] = [checked!(Track::once(1, &NOD))];
+    ///
+    /// # let (now, packet) = (Instant::from_millis(0), []);
+    /// # let mut node = Node::<1, 1>::new(Config::new(NodeId::new(1)), 7, now)?;
+    /// let mut pool = Pool::<u16, 1, 1>::new();
+    /// let _ = node.receive(&mut pool.with_tracks(&TRACKS), &packet, now);
+    /// # Ok::<(), microtween::sync::Error>(())
+    /// ```
+    pub fn with_tracks<'a>(&'a mut self, tracks: &'a [Track<T>]) -> WithTracks<'a, T> {
+        WithTracks {
+            pool: self.view(),
+            tracks,
+        }
+    }
+}
+
+impl<T: Lerp + WireValue, const N: usize, const X: usize> Pools for Pool<T, N, X> {}
+
+impl<T: Lerp + WireValue, const N: usize, const X: usize> Visit for Pool<T, N, X> {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        self.with_tracks(&[]).visit(visitor);
+    }
+}
+
+impl<T: Lerp + WireValue> Pools for WithTracks<'_, T> {}
+
+impl<T: Lerp + WireValue> Visit for WithTracks<'_, T> {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        (visitor.0)(self);
+    }
+}
+
+impl<T: Lerp + WireValue> Store for WithTracks<'_, T> {
+    fn channels(&self) -> &[Channel] {
+        self.pool.reader().channels()
+    }
+
+    fn value_type(&self) -> ValueType {
+        T::TYPE
+    }
+
+    fn clock(&self) -> Instant {
+        self.pool.reader().clock()
+    }
+
+    fn take_any_changed(&mut self) -> bool {
+        self.pool.take_any_changed()
+    }
+
+    fn take_change(&mut self, index: usize) -> Option<Change> {
+        self.pool.take_changed(index).then_some(Change::State)
+    }
+
+    fn is_held(&self, index: usize) -> bool {
+        self.pool.reader().is_held(index)
+    }
+
+    fn set_followed(&mut self, index: usize, followed: bool) {
+        self.pool.set_followed(index, followed);
+    }
+
+    fn describe<'v>(&self, index: usize, now: Instant, values: &'v mut [u8]) -> Option<Body<'v>> {
+        let Snapshot { value, run } = self.snapshot(index, now)?;
+        let (playback, parts): (Playback, [Option<T>; 2]) = match &run {
+            None => (Playback::REST, [Some(value), None]),
+            Some(run) => (
+                Playback {
+                    action: action_of(&run.motion),
+                    position: run.position.min(LAST_POSITION),
+                    speed: run.speed,
+                    paused: run.paused,
+                },
+                values_of(&run.motion),
+            ),
+        };
+        let mut writer: Writer<'v> = Writer::new(values);
+        for part in parts.iter().flatten() {
+            part.write(writer.reserve(T::TYPE.size_bytes())?);
+        }
+        Some(Body::Value(T::TYPE, playback, writer.finish()?))
+    }
+
+    fn apply(&mut self, index: usize, body: &Body<'_>, arrival: Arrival) -> Result<(), Obstacle> {
+        match body {
+            Body::Value(_, playback, values) if playback.action == Action::Rest => {
+                let value: T = T::read(values).ok_or(Obstacle::Unsupported)?;
+                self.rest(index, value, arrival.now);
+                Ok(())
+            }
+            Body::Value(_, playback, values) => self.run(index, playback, values, arrival),
+            _ => Err(Obstacle::Unsupported),
+        }
+    }
+
+    fn halt(&mut self, index: usize, now: Instant) {
+        if let Some(snapshot) = self.snapshot(index, now) {
+            self.pool.restore_rest(index, snapshot.value, now);
+        }
+    }
+
+    fn shift(&mut self, index: usize, millis: i32, now: Instant) {
+        self.pool.shift(index, millis, now);
+    }
+}
+
+impl<T: Lerp + WireValue> WithTracks<'_, T> {
+    #[inline(never)]
+    fn snapshot(&self, index: usize, now: Instant) -> Option<Snapshot<T>> {
+        self.pool.reader().snapshot(index, now)
+    }
+
+    fn rest(&mut self, index: usize, value: T, now: Instant) {
+        let soon: Option<Snapshot<T>> = self.snapshot(index, now.after(END_SLACK_MS));
+        if !soon.is_some_and(|soon| soon.run.is_none() && same_value(&soon.value, &value)) {
+            self.pool.restore_rest(index, value, now);
+        }
+    }
+
+    fn run(
+        &mut self,
+        index: usize,
+        sent: &Playback,
+        values: &[u8],
+        arrival: Arrival,
+    ) -> Result<(), Obstacle> {
+        let since: u64 = math::widening_mul(arrival.age_ms, sent.speed.to_bits()) >> 16;
+        let mut run: Run<T> = Run {
+            motion: motion_of(&sent.action, values, self.tracks)?,
+            position: sent.position + if sent.paused { 0 } else { since },
+            speed: sent.speed,
+            paused: sent.paused,
+        };
+        let has_just_begun: bool = sent.position <= JUST_BEGUN_MS;
+        let local: Snapshot<T> = self
+            .snapshot(index, arrival.now)
+            .ok_or(Obstacle::Unsupported)?;
+        let (continues, keeps_cues): (bool, bool) = match &local.run {
+            None if !arrival.is_news && ends_on(&run, &local.value) => return Ok(()),
+            Some(old) if is_same_motion(&old.motion, &run.motion) => {
+                // Each board supplies a target's position for itself.
+                run.motion = old.motion;
+                let gap: u64 = run.position.abs_diff(old.position);
+                let same_pace: bool = (old.speed, old.paused) == (run.speed, run.paused);
+                if same_pace && gap <= rounding_ms(&run) {
+                    return Ok(());
+                }
+                // A late pause or change of speed moves it a little. So does a seek or a fresh
+                // start of the same motion, which only their pace tells from those.
+                let has_jumped: bool = same_pace && gap > END_SLACK_MS;
+                let has_restarted: bool =
+                    has_jumped && has_just_begun && run.position < old.position;
+                (!has_restarted, !has_jumped)
+            }
+            Some(old) => {
+                let both: (&Motion<T>, &Motion<T>) = (&old.motion, &run.motion);
+                (matches!(both, (Motion::Pulse(_), Motion::Pulse(_))), false)
+            }
+            None => (false, false),
+        };
+        let cues_from: Option<u64> = match () {
+            () if keeps_cues => None,
+            () if arrival.is_live && has_just_begun && !continues => Some(0),
+            () if arrival.is_news => Some(sent.position),
+            () => Some(run.position),
+        };
+        self.pool
+            .restore_run(index, &run, continues, cues_from, arrival.now)
+            .map_err(|_| Obstacle::NoEffectSlot)
+    }
+}
+
+/// How far two boards' positions can differ because a packet carries whole milliseconds.
+fn rounding_ms<T>(run: &Run<T>) -> u64 {
+    (run.speed != Speed::NORMAL && !run.paused).into()
+}
+
+fn is_same_motion<T: Lerp + WireValue>(one: &Motion<T>, other: &Motion<T>) -> bool {
+    let compared: usize = if matches!(one, Motion::Homing(..)) {
+        1
+    } else {
+        2
+    };
+    let (ours, theirs): ([Option<T>; 2], [Option<T>; 2]) = (values_of(one), values_of(other));
+    action_of(one) == action_of(other)
+        && (ours.iter().flatten().zip(theirs.iter().flatten()))
+            .take(compared)
+            .all(|(ours, theirs)| same_value(ours, theirs))
+}
+
+/// Whether the motion is over, or about to be, and leaves the channel at `value`.
+fn ends_on<T: Lerp + WireValue>(run: &Run<T>, value: &T) -> bool {
+    let slack: u64 = (END_SLACK_MS * u64::from(run.speed.to_bits())) >> 16;
+    !run.paused
+        && Program::new(run.motion)
+            .sample(run.position + slack, &mut Lap::default())
+            .is_some_and(|end| end.activity == Activity::Over && same_value(&end.value, value))
+}
+
+impl<T: Lerp> fmt::Debug for WithTracks<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "WithTracks({} tracks)", self.tracks.len())
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<T: Lerp> defmt::Format for WithTracks<'_, T> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "WithTracks({=usize} tracks)", self.tracks.len());
+    }
+}

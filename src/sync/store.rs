@@ -1,0 +1,161 @@
+//! Pools of any value type and capacity, and objects, behind one interface.
+
+use super::Obstacle;
+use crate::wire::{Body, ValueType};
+use crate::{Channel, Instant};
+
+/// What a [`Node`](super::Node) keeps in step: a [`Pool`](crate::Pool), one
+/// [with tracks](crate::Pool::with_tracks), [`Objects`](super::Objects), or a tuple of these.
+///
+/// Pass the same ones to every call, and give a channel number to only one of them.
+///
+/// ```
+/// use microtween::sync::{Config, Node, NodeId, Objects};
+/// use microtween::{Instant, Pool};
+///
+/// let mut servos = Pool::<u16, 2>::new();
+/// let mut colours = Pool::<[u8; 3], 4, 1>::new();
+/// let mut objects = Objects::<1>::new();
+///
+/// let now = Instant::from_millis(0);
+/// let mut node = Node::<7, 4>::new(Config::new(NodeId::new(1)), 7, now)?;
+/// node.update(&mut (&mut servos, &mut colours, &mut objects), now);
+/// # Ok::<(), microtween::sync::Error>(())
+/// ```
+pub trait Pools: sealed::Visit {}
+
+pub(super) mod sealed {
+    /// Keeps [`Store`](super::Store) out of the public trait's signature.
+    #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
+    pub struct Visitor<'a>(pub(in crate::sync) &'a mut dyn FnMut(&mut dyn super::Store));
+
+    pub trait Visit {
+        fn visit(&mut self, visitor: &mut Visitor<'_>);
+    }
+}
+
+use sealed::{Visit, Visitor};
+
+/// How a state came to this board.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arrival {
+    pub(super) now: Instant,
+    /// The time from when it was sent to `now`.
+    pub(super) age_ms: u32,
+    /// It is in the first packet that tells of it.
+    pub(super) is_news: bool,
+    /// This board was following already, so a motion that has just begun is not a past one.
+    pub(super) is_live: bool,
+}
+
+/// A pool, or a set of objects. A channel's index is good until one is inserted or removed.
+pub(super) trait Store {
+    fn channels(&self) -> &[Channel];
+
+    fn value_type(&self) -> ValueType;
+
+    /// The latest instant that it has been brought to.
+    fn clock(&self) -> Instant;
+
+    /// Whether any channel was changed, inserted, removed, held or released since this was asked.
+    fn take_any_changed(&mut self) -> bool;
+
+    fn take_change(&mut self, index: usize) -> Option<Change>;
+
+    fn is_held(&self, index: usize) -> bool;
+
+    fn set_followed(&mut self, index: usize, followed: bool);
+
+    /// The channel's state at `now`, unless its values do not fit in `values`.
+    fn describe<'v>(&self, index: usize, now: Instant, values: &'v mut [u8]) -> Option<Body<'v>>;
+
+    /// Makes the channel match a state of its own type. If it does already, nothing happens.
+    fn apply(&mut self, index: usize, body: &Body<'_>, arrival: Arrival) -> Result<(), Obstacle>;
+
+    /// Stops the channel where it is.
+    fn halt(&mut self, index: usize, now: Instant);
+
+    /// Moves the channel's motion on by `millis`, or back.
+    fn shift(&mut self, index: usize, millis: i32, now: Instant);
+}
+
+/// What a local call did to a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) enum Change {
+    /// Only an object's parameters changed, which can wait.
+    Parameters,
+    State,
+}
+
+/// The caller's pools, for the length of one call.
+pub(super) struct Stores<'a>(&'a mut dyn Visit);
+
+impl<'a> Stores<'a> {
+    pub(super) fn new(pools: &'a mut impl Pools) -> Self {
+        Self(pools)
+    }
+
+    pub(super) fn each(&mut self, mut act: impl FnMut(&mut dyn Store)) {
+        self.0.visit(&mut Visitor(&mut act));
+    }
+
+    /// Acts on the first store that has the channel.
+    pub(super) fn with<R>(
+        &mut self,
+        channel: Channel,
+        act: impl FnOnce(&mut dyn Store, usize) -> R,
+    ) -> Option<R> {
+        let mut act: Option<_> = Some(act);
+        let mut result: Option<R> = None;
+        self.each(|store| {
+            if let Some(index) = position(store, channel) {
+                if let Some(act) = act.take() {
+                    result = Some(act(store, index));
+                }
+            }
+        });
+        result
+    }
+
+    pub(super) fn clock(&mut self) -> Instant {
+        let mut latest: Instant = Instant::default();
+        self.each(|store| latest = latest.max(store.clock()));
+        latest
+    }
+}
+
+#[inline(never)]
+fn position(store: &dyn Store, channel: Channel) -> Option<usize> {
+    store.channels().binary_search(&channel).ok()
+}
+
+impl<S: Pools> Pools for &mut S {}
+
+impl<S: Pools> Visit for &mut S {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        (**self).visit(visitor);
+    }
+}
+
+macro_rules! tuples {
+    ($(($($part:ident $index:tt),+))+) => {$(
+        impl<$($part: Pools),+> Pools for ($($part,)+) {}
+
+        impl<$($part: Pools),+> Visit for ($($part,)+) {
+            fn visit(&mut self, visitor: &mut Visitor<'_>) {
+                $(self.$index.visit(visitor);)+
+            }
+        }
+    )+};
+}
+
+tuples! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+}
