@@ -198,7 +198,7 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
         self.view().pause(channel, false, now)
     }
 
-    /// Puts a local hold on the channel: until [`release`](Self::release), this board may change
+    /// Puts a local hold on the channel: until [`release_hold`](Self::release_hold), this board may change
     /// it whoever owns it, and nothing from the network does. Its motion carries on.
     ///
     /// # Errors
@@ -211,7 +211,7 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
     ///
     /// # Errors
     /// [`Error::UnknownChannel`].
-    pub fn release(&mut self, channel: Channel) -> Result<(), Error> {
+    pub fn release_hold(&mut self, channel: Channel) -> Result<(), Error> {
         self.view().set_held(channel, false)
     }
 }

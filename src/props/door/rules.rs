@@ -105,7 +105,7 @@ impl<const L: usize> Door<L> {
             if hold {
                 pool.hold(panel.leaf.channel)?;
             } else if self.holding {
-                pool.release(panel.leaf.channel)?;
+                pool.release_hold(panel.leaf.channel)?;
             }
         }
         self.holding = hold;
