@@ -7,7 +7,7 @@ import { type Figures, readBaseline, record, regressions, writeBaseline } from "
 import { ALL_KINDS, symbolsOf } from "./linked.ts";
 import { FLASH, judge, type Verdict } from "./targets.ts";
 
-const PROGRAMS = ["standard", "pool", "bezier"];
+const PROGRAMS = ["standard", "pool", "bezier", "packets"];
 
 const USAGE = `usage: firmware/bench [--quick | --save | PROGRAM...]
 

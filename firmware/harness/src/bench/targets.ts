@@ -96,6 +96,13 @@ const TARGETS: Target[] = [
     bound: "at most",
     must: 2,
   },
+  {
+    name: "M0 worst packet, deframed and received, millions",
+    value: (figure) =>
+      (figure("worst packet: deframing") + figure("worst packet: receiving")) / 1e6,
+    bound: "at most",
+    must: 7,
+  },
 ];
 
 /** Every target's verdict. One whose figures were not measured has the value NaN, and is missed. */
