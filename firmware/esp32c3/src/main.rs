@@ -10,7 +10,7 @@ use esp_hal::gpio::{DriveMode, Input, InputConfig, Pull};
 use esp_hal::ledc::channel::{self, ChannelIFace};
 use esp_hal::ledc::timer::{self, Timer, TimerIFace};
 use esp_hal::ledc::{LSGlobalClkSource, Ledc, LowSpeed};
-use esp_hal::time::Rate;
+use esp_hal::time::{self, Rate};
 use esp_println::println;
 use microtween::output::{Dimmer, Response, Servo, ServoConfig};
 use microtween::{Channel, Direction, Ease, Instant, Noise, Pool, Style, Timing};
@@ -42,19 +42,23 @@ fn main() -> ! {
     let mut pool: Pool<u16, 2, 1> = Pool::new();
     pool.insert(GATE, CLOSED_US).unwrap();
     pool.insert(CANDLE, 0).unwrap();
-    pool.play(CANDLE, Noise::candle(1, 24_000, u16::MAX), now()).unwrap();
+    pool.play(CANDLE, Noise::candle(1, 24_000, u16::MAX), now())
+        .unwrap();
 
     let (mut open, mut was_pressed): (bool, bool) = (false, false);
     loop {
         let (now, pressed): (Instant, bool) = (now(), button.is_low());
         if pressed && !was_pressed {
             open = !open;
-            pool.start(GATE, if open { OPEN_US } else { CLOSED_US }, SWING, now).unwrap();
+            pool.start(GATE, if open { OPEN_US } else { CLOSED_US }, SWING, now)
+                .unwrap();
         }
         was_pressed = pressed;
 
         pool.update(now);
-        servo.set_position_us(pool.value(GATE).unwrap(), now).unwrap();
+        servo
+            .set_position_us(pool.value(GATE).unwrap(), now)
+            .unwrap();
         candle.set_level(pool.value(CANDLE).unwrap()).unwrap();
         while let Some(event) = pool.poll_event() {
             println!("{event:?}");
@@ -64,7 +68,8 @@ fn main() -> ! {
 }
 
 fn now() -> Instant {
-    Instant::from_millis(esp_hal::time::Instant::now().duration_since_epoch().as_millis())
+    let uptime: time::Duration = time::Instant::now().duration_since_epoch();
+    Instant::from_millis(uptime.as_millis())
 }
 
 fn start_timer<'d>(ledc: &Ledc<'d>, number: timer::Number, hertz: u32) -> Timer<'d, LowSpeed> {

@@ -23,8 +23,8 @@ import {
   WAIT_MS,
 } from "./show.ts";
 
-/** When the lamps begin. */
-const LIT_MS = 0;
+/** A board that hears no other begins at this time. */
+const LIT_MS = 1000;
 
 /** Runs one board through changes of its inputs, each made just before the tick at its time. */
 function play(changes: [atMs: number, pin: number, high: boolean][], endMs: number): Board {

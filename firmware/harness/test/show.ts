@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Board, type BoardOptions, type Pulse } from "../src/pico/board.ts";
 import { buildPico } from "../src/pico/firmware.ts";
+import type { Rig } from "../src/pico/rig.ts";
 
 export const PIN = {
   left: 2,
@@ -17,7 +18,9 @@ export const PIN = {
   strap: 13,
 };
 export const TICK_MS = 20;
-export const LAMP_FRAME_US = 500;
+/** From a tick to the servo frame that carries its result. */
+export const FRAME_LAG_MS = 2;
+const LAMP_FRAME_US = 500;
 export const TUBE = "mmamammmmmmkmmmgmmmmPaaaaacagamam";
 export const [OPENING_MS, CLOSING_MS, STAGGER_MS, WAIT_MS, RELEASE_MS] = [
   1500, 2000, 200, 3000, 1000,
@@ -29,6 +32,14 @@ const FIRMWARE = buildPico("bin", "microtween-pico");
 export function pico(id: 1 | 2, options: BoardOptions = {}): Board {
   const inputs = { [PIN.button]: true, [PIN.beam]: true, [PIN.strap]: id === 1 };
   return new Board(FIRMWARE, { inputs, seed: id, ...options });
+}
+
+/** Presses the button for the tick at `atMs`. */
+export function press(rig: Rig, board: Board, atMs: number): void {
+  rig.runUntil(atMs - 5);
+  board.setInput(PIN.button, false);
+  rig.runUntil(atMs + 50);
+  board.setInput(PIN.button, true);
 }
 
 /** How far open a leaf is at any time, from 0 to 1. */
@@ -85,7 +96,11 @@ export function assertFollows(
   });
 }
 
-/** The share of a millisecond for which a lamp's pin is high. */
+export function lastPulseUs(board: Board, pin: number): number {
+  return board.pulses(pin).at(-1)?.widthUs ?? Number.NaN;
+}
+
+/** The share of its frame for which a lamp's pin is high. */
 export function duty(board: Board, pin: number, atMs: number): number {
   const pulses = board.pulses(pin, atMs, atMs + (2 * LAMP_FRAME_US) / 1000);
   return pulses.length === 0 ? 0 : (pulses[0] as Pulse).widthUs / LAMP_FRAME_US;

@@ -3,9 +3,12 @@
 use cortex_m::singleton;
 use defmt::unwrap;
 use embassy_rp::gpio::{Input, Level, Output, Pull};
+use embassy_rp::peripherals::UART0;
 use embassy_rp::pwm::{self, Pwm, PwmOutput};
-use embassy_rp::{Peripherals, clocks};
+use embassy_rp::uart::{self, BufferedInterruptHandler, BufferedUart};
+use embassy_rp::{Peripherals, bind_interrupts, clocks};
 use embassy_time::{Duration, Instant, Timer};
+use microtween::wire::MAX_FRAME_BYTES;
 
 /// One servo frame. It also outlasts a button's bounce.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -14,9 +17,18 @@ const FRAME_LAG: Duration = Duration::from_millis(2);
 /// 2 kHz at 125 MHz: too fast to see, and with nearly 16 bits.
 const LAMP_COUNTS: u16 = 62_500;
 
+pub const BAUD: u32 = 115_200;
+/// Room for two of the longest frames.
+const UART_BYTES: usize = 2 * MAX_FRAME_BYTES;
+
+bind_interrupts!(struct Interrupts {
+    UART0_IRQ => BufferedInterruptHandler<UART0>;
+});
+
 /// What the inputs read at one instant.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Sensors {
+    /// The button has gone down since the last reading.
     pub pressed: bool,
     pub someone_near: bool,
     pub beam_broken: bool,
@@ -26,12 +38,14 @@ pub struct Inputs {
     button: Input<'static>,
     presence: Input<'static>,
     beam: Input<'static>,
+    was_down: bool,
 }
 
 impl Inputs {
-    pub fn read(&self) -> Sensors {
+    pub fn read(&mut self) -> Sensors {
+        let was_down: bool = core::mem::replace(&mut self.was_down, self.button.is_low());
         Sensors {
-            pressed: self.button.is_low(),
+            pressed: self.was_down && !was_down,
             someone_near: self.presence.is_high(),
             beam_broken: self.beam.is_low(),
         }
@@ -49,6 +63,9 @@ pub struct Outputs {
 pub struct Board {
     pub inputs: Inputs,
     pub outputs: Outputs,
+    pub uart: BufferedUart,
+    /// The strap pin is grounded.
+    pub is_second: bool,
 }
 
 impl Board {
@@ -57,7 +74,16 @@ impl Board {
             button: Input::new(chip.PIN_10, Pull::Up),
             presence: Input::new(chip.PIN_11, Pull::Down),
             beam: Input::new(chip.PIN_12, Pull::Up),
+            was_down: false,
         };
+        let strap: Input<'static> = Input::new(chip.PIN_13, Pull::Up);
+
+        let mut line: uart::Config = uart::Config::default();
+        line.baudrate = BAUD;
+        let [sent, received] = unwrap!(singleton!(: [[u8; UART_BYTES]; 2] = [[0; UART_BYTES]; 2]));
+        let uart: BufferedUart = BufferedUart::new(
+            chip.UART0, chip.PIN_0, chip.PIN_1, Interrupts, sent, received, line,
+        );
 
         let mut lamps: pwm::Config = pwm::Config::default();
         lamps.top = LAMP_COUNTS - 1;
@@ -69,12 +95,15 @@ impl Board {
         let mut servos: pwm::Config = pwm::Config::default();
         servos.divider = ((clocks::clk_sys_freq() / 1_000_000) as u8).into();
         servos.top = TICK.as_micros() as u16 - 1;
-        Timer::at(tick_after(Instant::now()) + FRAME_LAG).await;
+        Timer::at(next_tick() + FRAME_LAG).await;
         let leaves: Pwm<'static> =
             Pwm::new_output_ab(chip.PWM_SLICE1, chip.PIN_2, chip.PIN_3, servos);
 
         Self {
             inputs,
+            uart,
+            // Read last, when its pull-up has had time to act.
+            is_second: strap.is_low(),
             outputs: Outputs {
                 leaves: halves(singleton!(: Pwm<'static> = leaves)),
                 lamp,
@@ -87,8 +116,8 @@ impl Board {
 }
 
 /// Ticks fall on whole multiples of [`TICK`], so a late one does not shift the rest.
-pub fn tick_after(time: Instant) -> Instant {
-    Instant::from_ticks((time.as_ticks() / TICK.as_ticks() + 1) * TICK.as_ticks())
+pub fn next_tick() -> Instant {
+    Instant::from_ticks((Instant::now().as_ticks() / TICK.as_ticks() + 1) * TICK.as_ticks())
 }
 
 /// `Pwm::split` drops the slice, which stops it. So the slice lives for good, and is borrowed.

@@ -1,25 +1,61 @@
-//! A double door, a failing fluorescent lamp and a candle. See `docs/firmware.md`.
+//! A double door, a failing fluorescent lamp and a candle, on one Pico or on two in step.
+//!
+//! Board 1 owns every channel that nobody else has, and board 2 follows. See `docs/firmware.md`.
 #![no_std]
 #![no_main]
 
 mod board;
+mod channels;
+mod link;
+mod relay;
 mod show;
 
+use defmt::{info, unwrap};
 use embassy_executor::Spawner;
-use embassy_time::Timer;
 use microtween::Instant;
+use microtween::sync::NodeId;
 use {defmt_rtt as _, panic_probe as _};
 
-use board::{Board, tick_after};
+use board::{Board, Sensors, next_tick};
+use channels::Channels;
+use link::{Link, Node};
+use relay::Relay;
 use show::Show;
+
+/// A board that has not caught up with another by this time after power-up begins by itself.
+const ALONE: Instant = Instant::from_millis(1000);
 
 #[embassy_executor::main]
 async fn main(_spawner: Spawner) {
-    let board: Board = Board::new(embassy_rp::init(Default::default())).await;
-    let mut show: Show = Show::new(board.outputs, Instant::from_millis(0));
+    let mut board: Board = Board::new(embassy_rp::init(Default::default())).await;
+    let id: NodeId = NodeId::new(1 + u16::from(board.is_second));
+    let mut link: Link = Link::new(board.uart, id);
+    let mut pool: Channels = channels::at_power_up();
+    info!("board {}", id);
+
+    // After a restart the door may be anywhere, so the servos get no pulse until the link has said.
+    while now() < ALONE && !(link.node.peers().count() > 0 && link.node.is_caught_up(now())) {
+        link.serve_until(&mut pool, next_tick()).await;
+    }
+    let mut show: Show = Show::new(board.outputs, &mut pool, now());
+    let mut relay: Relay = Relay::new();
+
     loop {
-        Timer::at(tick_after(embassy_time::Instant::now())).await;
-        show.tick(board.inputs.read(), now());
+        if !board.is_second {
+            own_what_is_free(&mut link.node, &mut pool);
+        }
+        let now: Instant = now();
+        let sensors: Sensors = relay.exchange(&mut link.node, board.inputs.read(), now);
+        show.tick(&mut pool, sensors, now);
+        link.serve_until(&mut pool, next_tick()).await;
+    }
+}
+
+fn own_what_is_free(node: &mut Node, pool: &mut Channels) {
+    for channel in channels::ALL {
+        if node.owner(channel).is_none() {
+            unwrap!(node.own(pool, channel, now()));
+        }
     }
 }
 
