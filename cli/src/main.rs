@@ -1,9 +1,16 @@
 //! The `microtween` command. `docs/cli.md` is its manual.
 
 mod decode;
+mod demo;
 mod hex;
+mod key;
+mod link;
+mod monitor;
 mod motion;
+mod network;
 mod plot;
+mod screen;
+mod send;
 mod text;
 mod units;
 
@@ -17,14 +24,23 @@ use clap::error::ErrorKind;
 #[derive(Debug, Parser)]
 #[command(name = "microtween", version)]
 enum Command {
+    /// Run a door and two lamps on two simulated boards, over a lossy link
+    Demo(demo::Arguments),
     /// Draw a curve, a timing or a flicker pattern, in the terminal or as SVG or CSV
     Plot(plot::Arguments),
+    /// Start, cancel or flicker a channel on real boards
+    Send(send::Arguments),
+    /// Watch the channels, owners and errors on a link
+    Monitor(monitor::Arguments),
     /// Explain captured bytes, raw or in hex
     Decode(decode::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome: anyhow::Result<()> = match Command::try_parse() {
+        Ok(Command::Demo(arguments)) => demo::run(&arguments),
+        Ok(Command::Send(arguments)) => send::run(&arguments),
+        Ok(Command::Monitor(arguments)) => monitor::run(&arguments),
         Ok(Command::Plot(arguments)) => plot::run(&arguments),
         Ok(Command::Decode(arguments)) => decode::run(&arguments),
         Err(error) => return usage(&error),

@@ -17,14 +17,34 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
             Err(_) => bytes.iter().copied().map(char::from).collect(),
         },
     };
-    let text: &str = text.trim_end_matches('\x1a');
-    let is_binary = |c: char| -> bool { c.is_ascii_control() && !c.is_ascii_whitespace() };
-    let lines: String = text.replace("\r\n", "\n").replace('\r', "\n");
-    (!text.contains(is_binary)).then(|| lines.replace('\u{feff}', ""))
+    let text: String = without_colours(&text)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    // A serial monitor's log has a stray byte or two from each reset.
+    let is_stray = |c: char| -> bool { c.is_ascii_control() && !c.is_ascii_whitespace() };
+    (20 * text.matches(is_stray).count() <= text.len())
+        .then(|| text.replace(is_stray, "").replace('\u{feff}', ""))
+}
+
+/// Without the escape sequences that colour a log.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let first: Option<&str> = pieces.next();
+    let rest = pieces.map(|piece| {
+        piece
+            .split_once(|c: char| c.is_ascii_alphabetic())
+            .map_or(piece, |(_, rest)| rest)
+    });
+    first.into_iter().chain(rest).collect()
 }
 
 /// The line without its comment or the space round it.
 pub fn content(line: &str) -> &str {
     let line: &str = line.split('#').next().unwrap_or(line);
     line.split("//").next().unwrap_or(line).trim()
+}
+
+/// Text from a link, with no character that could command the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }

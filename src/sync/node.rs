@@ -124,6 +124,13 @@ impl<const C: usize, const P: usize> Node<C, P> {
         self.entries.get(channel)?.owner()
     }
 
+    /// Whether the channel shows the state that the network last gave it, or that this node gives
+    /// the network. It does not before any has been heard, nor while something local outranks it.
+    #[must_use]
+    pub fn is_in_step(&self, channel: Channel) -> bool {
+        (self.entries.get(channel)).is_some_and(|entry| entry.is(flag::IN_STEP))
+    }
+
     /// The other nodes that it hears.
     pub fn peers(&self) -> impl Iterator<Item = Peer> {
         self.present().map(Contact::as_peer)

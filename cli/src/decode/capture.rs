@@ -90,7 +90,8 @@ fn read_lines(text: &str) -> Capture {
                 _ => capture.runs.push(bytes),
             }
             in_dump = true;
-        } else if line.trim() != "*" {
+        } else if line.trim() != "*" && !line.contains("_len = ") {
+            // Those are `hexdump`'s mark for repeated rows, and the last line of `xxd -i`.
             match hex::bytes(without_label(text::content(line))) {
                 Ok(bytes) => capture.runs.push(bytes),
                 Err(word) => capture.skipped.push((index + 1, word.to_owned())),

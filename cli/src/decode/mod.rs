@@ -56,7 +56,7 @@ struct Tally {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let input: Vec<u8> = arguments.input()?;
-    let Capture { mut runs, skipped } = match text::decode(&input) {
+    let Capture { mut runs, skipped } = match text::decode(&input).filter(|_| !has_frame(&input)) {
         Some(text) => capture::read(&text),
         None => Capture {
             runs: vec![input],
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if runs.is_empty() {
         bail!(
             "no bytes to decode: {}",
-            unread.as_deref().unwrap_or("the input is empty")
+            unread.as_deref().unwrap_or("the input has none")
         );
     }
 
@@ -159,7 +159,7 @@ fn explain(packet: &[u8], place: &str, tally: &mut Tally, out: &mut impl Write) 
         let indent: &str = if nested { "  " } else { "" };
         row(
             &packet[field.range()],
-            format!("{indent}{}: {field}", field.name()),
+            text::printable(&format!("{indent}{}: {field}", field.name())),
         );
         explained = field.range().end;
     });

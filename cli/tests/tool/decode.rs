@@ -83,6 +83,10 @@ fn a_capture_reads_the_same_however_it_was_printed() {
         each(&bytes, |byte| format!("{byte:02X}h\r\n")),
         each(&bytes, |byte| format!("uart-1: {byte:02X}\n")),
         format!("{bytes:#04x?}"),
+        format!("\0{}", spaced(&bytes)),
+        rows(&bytes, |_, row| {
+            format!("\x1b[0;32mI (312) uart: {}\x1b[0m", spaced(row))
+        }),
         format!("INFO  rx {bytes:02x?}"),
         format!(
             "uint8_t rx[] = {{ {} }}; // two frames",
@@ -150,6 +154,15 @@ fn packets_with_no_frames_are_taken_a_line_each() {
         "{lines}"
     );
     assert!(lines.ends_with("packets: 1, faults: 1\n"), "{lines}");
+}
+
+#[test]
+fn a_raw_frame_is_found_among_log_text() {
+    let lines = decode(["booting\n".repeat(100).into_bytes(), framed()].concat());
+    assert!(
+        lines.contains("framed at byte 801") && lines.ends_with("packets: 1, faults: 1\n"),
+        "{lines}"
+    );
 }
 
 #[test]

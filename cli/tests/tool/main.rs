@@ -1,6 +1,13 @@
-//! The built `microtween` command, run as a user runs it.
+//! The built `microtween` command, run as a user runs it. Its links are loopback UDP and
+//! pseudo-terminals.
 
+mod board;
 mod decode;
+mod demo;
+mod monitor;
 mod plot;
 mod run;
+mod send;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod usage;

@@ -21,8 +21,41 @@ fn a_mistake_gets_one_line_that_names_its_cause() {
         ("plot --flicker mma --full-letter a", "b to z"),
         ("plot", "CURVE"),
         ("decode no-such-capture", "cannot read no-such-capture"),
-        ("decode", "the input is empty"),
+        ("decode", "no bytes to decode"),
         ("decode --hex 20 01 zz", "\"zz\" is not hex"),
+        ("demo --loss 0.1", "0% to 100%"),
+        ("send set 0 1", "--port"),
+        ("send set 0 1 --listen 127.0.0.1:0", "--udp"),
+        (
+            "send set 0 1 --port no-such-port",
+            "cannot open no-such-port",
+        ),
+        ("send --udp 127.0.0.1 set 0 1", "a host and a port"),
+        ("send set 70000 1", "65535"),
+        ("send flicker 0 mm?a", "position 2"),
+        ("send start 0 1 --time 2", "needs a unit"),
+        (
+            "send start 0 1 --one-way --port no-such-port",
+            "give it with --from",
+        ),
+        ("send set 0 1 --type u64", "expected one of u8"),
+        ("monitor", "--port"),
+        (
+            "monitor --port no-such-port --listen 127.0.0.1:0",
+            "--listen",
+        ),
+        (
+            "monitor --listen 127.0.0.1:0 --key-file no-such-key",
+            "no-such-key",
+        ),
+        (
+            "monitor --listen 127.0.0.1:0 --key-file Cargo.toml",
+            "32 hex digits",
+        ),
+        (
+            "monitor --listen 127.0.0.1:0 --packet-limit 5",
+            "packet limit",
+        ),
         ("polt", "'plot'"),
     ];
     for (arguments, cause) in cases {
@@ -34,6 +67,8 @@ fn a_mistake_gets_one_line_that_names_its_cause() {
 fn a_closed_pipe_ends_the_command_quietly() {
     let cases = [
         "--help",
+        "demo",
+        "monitor --listen 127.0.0.1:0",
         "plot --all",
         "plot --all --format svg",
         "plot linear --time 10h --step 1ms --format csv",

@@ -1,0 +1,120 @@
+//! A serial port or a UDP socket, as something that carries packets.
+//!
+//! A thread reads the link and stamps each packet as it arrives, so that drawing the screen does
+//! not show up as latency in the clocks.
+
+mod serial;
+mod udp;
+
+use std::net::SocketAddr;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use serial::Serial;
+use udp::Udp;
+
+/// When this many packets are waiting, the system's own buffer takes the rest.
+const BACKLOG: usize = 4096;
+
+#[derive(Debug, Args)]
+pub struct LinkOptions {
+    /// A serial port, such as /dev/ttyUSB0 or COM3
+    #[arg(short, long, global = true, conflicts_with_all = ["udp", "listen"])]
+    port: Option<String>,
+    /// The serial port's speed
+    #[arg(short, long, global = true, default_value = "115200")]
+    #[arg(value_parser = clap::value_parser!(u32).range(300..))]
+    baud: u32,
+    /// Where to send UDP packets: a board, or a broadcast or multicast address. It may be repeated
+    #[arg(short, long, global = true, value_name = "HOST:PORT", value_parser = udp::destination)]
+    udp: Vec<SocketAddr>,
+    /// Where to receive UDP packets [default: the port of --udp]
+    #[arg(short, long, global = true, value_name = "[ADDRESS:]PORT", value_parser = udp::local)]
+    listen: Option<SocketAddr>,
+}
+
+impl LinkOptions {
+    pub fn can_send(&self) -> bool {
+        self.port.is_some() || !self.udp.is_empty()
+    }
+
+    pub fn baud(&self) -> Option<u32> {
+        self.port.as_ref().map(|_| self.baud)
+    }
+}
+
+#[derive(Debug)]
+pub enum Arrival {
+    Packet(Vec<u8>, Instant),
+    BadFrame,
+}
+
+type Inbox = SyncSender<Result<Arrival>>;
+
+enum Outlet {
+    Serial(Serial),
+    Udp(Udp),
+}
+
+pub struct Link {
+    outlet: Outlet,
+    arrivals: Receiver<Result<Arrival>>,
+}
+
+impl Link {
+    pub fn open(options: &LinkOptions) -> Result<Self> {
+        let (inbox, arrivals): (Inbox, Receiver<Result<Arrival>>) = mpsc::sync_channel(BACKLOG);
+        let local: Option<SocketAddr> = options.listen.or(options.udp.first().map(udp::local_for));
+        let outlet: Outlet = match (&options.port, local) {
+            (Some(port), None) => Outlet::Serial(Serial::open(port, options.baud, inbox)?),
+            (None, Some(local)) => Outlet::Udp(Udp::open(local, &options.udp, inbox)?),
+            (Some(_), Some(_)) => bail!("give a serial port or UDP, not both"),
+            (None, None) => return Err(missing()),
+        };
+        Ok(Self { outlet, arrivals })
+    }
+
+    pub fn name(&self) -> String {
+        match &self.outlet {
+            Outlet::Serial(serial) => serial.to_string(),
+            Outlet::Udp(udp) => udp.to_string(),
+        }
+    }
+
+    /// The serial port, or the local address of the socket.
+    pub fn address(&self) -> String {
+        match &self.outlet {
+            Outlet::Serial(serial) => serial.name.clone(),
+            Outlet::Udp(udp) => udp.local.to_string(),
+        }
+    }
+
+    pub fn send(&mut self, packet: &[u8]) -> Result<()> {
+        match &mut self.outlet {
+            Outlet::Serial(serial) => serial.send(packet),
+            Outlet::Udp(udp) => udp.send(packet),
+        }
+    }
+
+    /// Waits for an arrival, and gives it with any others that are there.
+    pub fn receive(&self, patience: Duration) -> Result<Vec<Arrival>> {
+        match self.arrivals.recv_timeout(patience) {
+            Ok(first) => [first]
+                .into_iter()
+                .chain(self.arrivals.try_iter().take(BACKLOG))
+                .collect(),
+            Err(RecvTimeoutError::Timeout) => Ok(Vec::new()),
+            Err(RecvTimeoutError::Disconnected) => bail!("lost {}", self.name()),
+        }
+    }
+}
+
+pub fn missing() -> anyhow::Error {
+    anyhow::anyhow!(
+        "no link: give a serial port with --port, or an address with --udp{}",
+        serial::ports_here()
+    )
+}

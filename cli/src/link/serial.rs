@@ -1,0 +1,99 @@
+//! Framed packets on a serial port: 8 data bits, no parity, 1 stop bit.
+
+use std::fmt;
+use std::io::ErrorKind;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use microtween::wire::{self, Deframer, MAX_FRAME_BYTES};
+use serialport::{ClearBuffer, SerialPort, SerialPortInfo, SerialPortType};
+
+use super::{Arrival, Inbox};
+
+pub struct Serial {
+    port: Box<dyn SerialPort>,
+    pub name: String,
+    baud: u32,
+}
+
+impl Serial {
+    pub fn open(name: &str, baud: u32, inbox: Inbox) -> Result<Self> {
+        let (port, reader): (Box<dyn SerialPort>, Box<dyn SerialPort>) =
+            serialport::new(name, baud)
+                .timeout(Duration::from_secs(2))
+                // USB serial firmware often says nothing until it sees DTR.
+                .dtr_on_open(true)
+                .open()
+                // What came before the port was opened has no time of arrival.
+                .and_then(|port| {
+                    port.clear(ClearBuffer::Input)
+                        .and(port.try_clone())
+                        .map(|it| (port, it))
+                })
+                .map_err(|error| anyhow!("cannot open {name}: {error}{}", ports_here()))?;
+        let lost: String = format!("lost {name}");
+        thread::spawn(move || inbox.send(Err(read(reader, &inbox).context(lost))));
+        Ok(Self {
+            port,
+            name: name.to_owned(),
+            baud,
+        })
+    }
+
+    pub fn send(&mut self, packet: &[u8]) -> Result<()> {
+        let mut buffer: [u8; MAX_FRAME_BYTES] = [0; MAX_FRAME_BYTES];
+        let frame: &[u8] = wire::frame(packet, &mut buffer)?;
+        self.port
+            .write_all(frame)
+            .with_context(|| format!("cannot write to {}", self.name))
+    }
+}
+
+impl fmt::Display for Serial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {} baud", self.name, self.baud)
+    }
+}
+
+/// Reads until the port fails.
+fn read(mut port: Box<dyn SerialPort>, inbox: &Inbox) -> anyhow::Error {
+    let mut deframer: Deframer = Deframer::new();
+    let mut buffer: [u8; 1024] = [0; 1024];
+    loop {
+        let count: usize = match port.read(&mut buffer) {
+            Err(error) if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => 0,
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => return error.into(),
+            Ok(0) | Err(_) => return anyhow!("it was unplugged or closed"),
+            Ok(count) => count,
+        };
+        let now: Instant = Instant::now();
+        for &byte in &buffer[..count] {
+            _ = match deframer.push(byte) {
+                Some(Ok(packet)) => inbox.send(Ok(Arrival::Packet(packet.to_vec(), now))),
+                Some(Err(_)) => inbox.send(Ok(Arrival::BadFrame)),
+                None => continue,
+            };
+        }
+    }
+}
+
+/// A hint to end a message with, if any USB port is plugged in.
+pub fn ports_here() -> String {
+    // Without /sys, as in some containers, the crate panics.
+    if cfg!(target_os = "linux") && !std::path::Path::new("/sys/class/tty").is_dir() {
+        return String::new();
+    }
+    let ports: Vec<SerialPortInfo> = serialport::available_ports().unwrap_or_default();
+    let usb = ports
+        .into_iter()
+        .filter(|port| matches!(port.port_type, SerialPortType::UsbPort(_)));
+    match usb
+        .map(|port| port.port_name)
+        .collect::<Vec<String>>()
+        .join(", ")
+    {
+        names if names.is_empty() => names,
+        names => format!(" (USB ports here: {names})"),
+    }
+}

@@ -1,0 +1,70 @@
+//! `microtween monitor`: what the boards on a link are doing.
+
+mod json;
+mod row;
+mod table;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use microtween::sync::Link;
+
+use crate::network::{Network, NetworkOptions, News};
+use crate::{screen, units};
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// Print JSON lines, as it does when there is no terminal
+    #[arg(long)]
+    json: bool,
+    /// How often to show a value that is moving
+    #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = units::milliseconds)]
+    interval: u32,
+    /// How long to watch [default: until Ctrl-C]
+    #[arg(long = "for", value_name = "TIME", value_parser = units::milliseconds)]
+    span: Option<u32>,
+    #[command(flatten, next_help_heading = "Link")]
+    network: NetworkOptions,
+}
+
+trait Report {
+    /// Takes in one step, and says whether to go on. `is_due` comes once an interval.
+    fn show(&mut self, network: &mut Network, news: &News, is_due: bool) -> Result<bool>;
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    ensure!(arguments.interval > 0, "--interval must be at least 1ms");
+    let speaks: bool = arguments.network.link.can_send() && !arguments.network.one_way;
+    screen::catch_interrupts()?;
+    let mut network: Network = Network::join(
+        &arguments.network,
+        if speaks {
+            Link::TwoWay
+        } else {
+            Link::ListenOnly
+        },
+    )?;
+    let outcome: Result<()> = match screen::is_available() && !arguments.json {
+        true => table::Table::open().and_then(|table| watch(&mut network, arguments, table)),
+        false => {
+            json::Lines::open(&network).and_then(|lines| watch(&mut network, arguments, lines))
+        }
+    };
+    outcome.and(network.leave())
+}
+
+fn watch(network: &mut Network, arguments: &Arguments, mut report: impl Report) -> Result<()> {
+    let mut due_ms: u64 = 0;
+    loop {
+        let news: News = network.step()?;
+        let now_ms: u64 = network.now.as_millis();
+        let is_last: bool =
+            screen::is_interrupted() || arguments.span.is_some_and(|span| now_ms >= span.into());
+        let is_due: bool = now_ms >= due_ms || is_last;
+        if is_due {
+            due_ms = (now_ms + 1).next_multiple_of(arguments.interval.into());
+        }
+        if !report.show(network, &news, is_due)? || is_last {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! This computer as one more node on the boards' link. `send` and `monitor` are built on it.
+//!
+//! A board knows its channels when it is built. The tool learns them from the packets.
+
+pub mod channels;
+pub mod kind;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{self, Duration};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use microtween::sync::{self, Config, Node, NodeId, Obstacle};
+use microtween::wire::{MAX_PACKET_BYTES, Packet, ValueType};
+use microtween::{Channel, Instant};
+
+use crate::link::{Arrival, Link, LinkOptions};
+use crate::{key, units};
+use channels::{MOST_CHANNELS, Pools};
+
+const MOST_PEERS: usize = 128;
+/// How soon Ctrl-C, a key or a motion's end is noticed.
+const LONGEST_WAIT_MS: u64 = 10;
+
+#[derive(Debug, Args)]
+pub struct NetworkOptions {
+    #[command(flatten)]
+    pub link: LinkOptions,
+    /// The link goes one way: `send` expects no answer, and `monitor` sends nothing
+    #[arg(long, global = true)]
+    pub one_way: bool,
+    /// The boards' group
+    #[arg(short, long, global = true, default_value = "0")]
+    pub group: u8,
+    /// The boards' key, as 32 hex digits or 16 bytes [default: the variable MICROTWEEN_KEY]
+    #[arg(short, long, global = true, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+    /// This node's id, which no board may have [default: a random one from 32768 up]
+    #[arg(long, global = true)]
+    id: Option<u16>,
+    /// The boards' packet limit
+    #[arg(long, global = true, value_name = "BYTES", default_value = "250")]
+    packet_limit: usize,
+    /// The boards' digest period
+    #[arg(long, global = true, value_name = "TIME", default_value = "1s")]
+    #[arg(value_parser = units::milliseconds)]
+    period: u32,
+}
+
+/// What is known of a channel, beside what its pool has.
+#[derive(Clone, Copy, Debug)]
+pub struct Known {
+    pub value_type: ValueType,
+    /// Who first sent its state.
+    pub sender: NodeId,
+    /// The last reason that it could not be followed.
+    obstacle: Option<Obstacle>,
+}
+
+impl Known {
+    pub const fn new(value_type: ValueType, sender: NodeId) -> Self {
+        Self {
+            value_type,
+            sender,
+            obstacle: None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct News {
+    pub node: Vec<sync::Event>,
+    pub pools: Vec<microtween::Event>,
+}
+
+pub struct Network {
+    pub node: Box<Node<MOST_CHANNELS, MOST_PEERS>>,
+    pub pools: Pools,
+    pub link: Link,
+    pub known: BTreeMap<Channel, Known>,
+    /// The one channel to learn of, if not all.
+    pub only: Option<Channel>,
+    pub bad_frames: u32,
+    /// States that were dropped because [`MOST_CHANNELS`] were known.
+    pub channel_table_full: u32,
+    pub now: Instant,
+    began: time::Instant,
+}
+
+impl Network {
+    pub fn join(options: &NetworkOptions, way: sync::Link) -> Result<Self> {
+        let seed: u64 = getrandom::u64().context("the system gives no random numbers")?;
+        let id: u16 = options.id.unwrap_or_else(|| fastrand::u16(0x8000..));
+        let mut config: Config = Config::new(NodeId::new(id))
+            .spectator()
+            .link(way)
+            .group(options.group)
+            .packet_limit(options.packet_limit)
+            .period_ms(options.period);
+        if let Some(key) = key::load(options.key_file.as_deref())? {
+            config = config.key(key);
+        }
+        if let Some(baud) = options.link.baud() {
+            config = config.baud(baud);
+        }
+        let now: Instant = Instant::from_millis(0);
+        Ok(Self {
+            node: Box::new(Node::new(config, seed, now)?),
+            pools: channels::new(),
+            link: Link::open(&options.link)?,
+            known: BTreeMap::new(),
+            only: None,
+            bad_frames: 0,
+            channel_table_full: 0,
+            now,
+            began: time::Instant::now(),
+        })
+    }
+
+    /// Sends what is due, waits a moment for packets, and brings every channel up to date.
+    pub fn step(&mut self) -> Result<News> {
+        let mut buffer: [u8; MAX_PACKET_BYTES] = [0; MAX_PACKET_BYTES];
+        self.advance(time::Instant::now());
+        while let Some(packet) = self
+            .node
+            .poll_transmit(&mut self.pools, &mut buffer, self.now)
+        {
+            self.link.send(packet)?;
+        }
+        let due_ms: u64 = self
+            .node
+            .next_update()
+            .map_or(u64::MAX, |due| due.as_millis());
+        let wait_ms: u64 = due_ms
+            .saturating_sub(self.now.as_millis())
+            .clamp(1, LONGEST_WAIT_MS);
+
+        let mut news: News = News::default();
+        for arrival in self.link.receive(Duration::from_millis(wait_ms))? {
+            match arrival {
+                Arrival::Packet(packet, at) => self.receive(&packet, at),
+                Arrival::BadFrame => self.bad_frames = self.bad_frames.saturating_add(1),
+            }
+            self.collect(&mut news);
+        }
+        self.advance(time::Instant::now());
+        self.node.update(&mut self.pools, self.now);
+        self.collect(&mut news);
+        for pool in channels::each(&mut self.pools) {
+            pool.update(self.now, &mut news.pools);
+        }
+        while self.pools.0.poll_event().is_some() {}
+        Ok(news)
+    }
+
+    fn advance(&mut self, to: time::Instant) {
+        let millis: u64 = to.saturating_duration_since(self.began).as_millis() as u64;
+        self.now = self.now.max(Instant::from_millis(millis));
+    }
+
+    fn collect(&mut self, news: &mut News) {
+        while let Some(event) = self.node.poll_event() {
+            if let sync::Event::CannotFollow {
+                channel, reason, ..
+            } = event
+            {
+                self.known
+                    .entry(channel)
+                    .and_modify(|known| known.obstacle = Some(reason));
+            }
+            news.node.push(event);
+        }
+    }
+
+    fn receive(&mut self, bytes: &[u8], at: time::Instant) {
+        self.advance(at);
+        let mut carried: Vec<(Channel, Known)> = Vec::new();
+        if let Ok(packet) = Packet::parse(bytes) {
+            let sender: NodeId = packet.sender();
+            carried.extend(
+                packet
+                    .channels()
+                    .map(|(channel, value_type)| (channel, Known::new(value_type, sender))),
+            );
+        }
+        carried.retain(|&(channel, _)| self.only.is_none_or(|only| only == channel));
+        // A channel goes in first, since on a one-way link its state cannot be asked for again. It
+        // comes out if the packet is refused, so that a stranger cannot fill the table.
+        let mut added: Vec<Channel> = Vec::new();
+        for &(channel, known) in &carried {
+            if !self.known.contains_key(&channel) && self.add(channel, known).is_ok() {
+                added.push(channel);
+            }
+        }
+        if self.node.receive(&mut self.pools, bytes, self.now).is_err() {
+            added.into_iter().for_each(|channel| self.forget(channel));
+            return;
+        }
+        for (channel, new) in carried {
+            match self.known.get(&channel) {
+                None => self.channel_table_full = self.channel_table_full.saturating_add(1),
+                Some(old) if old.value_type == new.value_type => {}
+                // A board has new firmware. While two disagree, the channel keeps its owner's type.
+                Some(_) if self.only.is_none() && self.node.owner(channel).is_none() => {
+                    self.forget(channel);
+                    self.node.update(&mut self.pools, self.now);
+                    _ = self.add(channel, new);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    pub fn add(&mut self, channel: Channel, known: Known) -> Result<()> {
+        anyhow::ensure!(
+            self.known.len() < MOST_CHANNELS,
+            "there are too many channels"
+        );
+        match channels::pool_of(&mut self.pools, known.value_type) {
+            Some((_, pool)) => pool.insert(channel)?,
+            None if known.value_type == ValueType::OBJECT => self.pools.0.insert(channel)?,
+            None => {}
+        }
+        self.known.insert(channel, known);
+        Ok(())
+    }
+
+    fn forget(&mut self, channel: Channel) {
+        let known: Option<Known> = self.known.remove(&channel);
+        match known.and_then(|known| channels::pool_of(&mut self.pools, known.value_type)) {
+            Some((_, pool)) => pool.remove(channel, self.now),
+            None => _ = self.pools.0.remove(channel),
+        }
+    }
+
+    /// Releases what it owns, and says goodbye, so that it frees its place in the boards' tables.
+    pub fn leave(&mut self) -> Result<()> {
+        self.node.leave(&mut self.pools, self.now);
+        while !self.node.has_left() {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    /// Why the channel's value is not known, if it is not.
+    pub fn doubt(&self, channel: Channel) -> Option<String> {
+        let obstacle: Option<Obstacle> = self.known.get(&channel).and_then(|known| known.obstacle);
+        (!self.node.is_in_step(channel)).then(|| match obstacle {
+            None => "no board has given its state".into(),
+            Some(Obstacle::MissingTrack(id)) => {
+                format!("it plays track {id}, which only the boards have")
+            }
+            Some(Obstacle::WrongType) => "the nodes disagree on its type".into(),
+            Some(Obstacle::Withheld) => "its motion does not fit in a packet".into(),
+            Some(_) => "the tool cannot follow its motion".into(),
+        })
+    }
+
+    /// The likeliest reason that no board has been heard.
+    pub fn advice(&self) -> &'static str {
+        let stats: sync::Stats = self.node.stats();
+        let causes: [(u32, &str); 6] = [
+            (stats.unauthentic, "the key does not match"),
+            (stats.duplicate_id, "a board has this --id"),
+            (stats.unproven, "the boards do not hear this end"),
+            (stats.other_group, "the packets are of another --group"),
+            (stats.malformed, "the packets are not in this format"),
+            (self.bad_frames, "the frames are damaged, so check --baud"),
+        ];
+        let cause: Option<(u32, &str)> = causes.into_iter().find(|&(count, _)| count > 0);
+        cause.map_or("check the link, the group and the key", |(_, cause)| cause)
+    }
+
+    /// Each kind of fault, by its name in JSON, and how often it has come.
+    pub fn faults(&self) -> [(&'static str, u32); 11] {
+        let stats: sync::Stats = self.node.stats();
+        [
+            ("bad_frames", self.bad_frames),
+            ("malformed", stats.malformed),
+            ("other_group", stats.other_group),
+            ("unauthentic", stats.unauthentic),
+            ("replayed", stats.replayed),
+            ("unproven", stats.unproven),
+            ("stale", stats.stale),
+            ("type_mismatches", stats.type_mismatches),
+            ("duplicate_id", stats.duplicate_id),
+            ("peer_table_full", stats.peer_table_full),
+            ("channel_table_full", self.channel_table_full),
+        ]
+    }
+}

@@ -1,0 +1,316 @@
+//! `microtween send`: take a channel over, change it, and give it back.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, Subcommand};
+use microtween::sync::{Event, Link, Message, NodeId};
+use microtween::wire::ValueType;
+use microtween::{Channel, Ease, Instant, Pattern, State};
+
+use crate::motion::{FlickerOptions, TimingOptions};
+use crate::network::channels::{self, AnyPool, Change, Reading};
+use crate::network::kind::Kind;
+use crate::network::{Known, Network, NetworkOptions};
+use crate::{link, screen, units};
+
+/// An owner that has missed a claim ignores the release that follows it, and the change is lost. So
+/// the claim stands for as long as a node repeats its news.
+const LEAST_CLAIM_MS: u64 = 1000;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    order: Order,
+    /// The channel's value type, such as u16, f32 or rgb8 [default: the boards' own, or else u16]
+    #[arg(long = "type", global = true, value_name = "TYPE", value_parser = channels::kind_named)]
+    kind: Option<Kind>,
+    /// How long to keep the channel [default: until the motion ends, or Ctrl-C]
+    #[arg(long = "for", global = true, value_name = "TIME", value_parser = units::milliseconds)]
+    span: Option<u32>,
+    /// How long to wait for the boards
+    #[arg(long, global = true, value_name = "TIME", default_value = "3s", value_parser = units::milliseconds)]
+    timeout: u32,
+    #[command(flatten, next_help_heading = "Link")]
+    network: NetworkOptions,
+}
+
+#[derive(Debug, Subcommand)]
+enum Order {
+    /// Tween a channel to a goal
+    Start {
+        channel: u16,
+        #[arg(allow_negative_numbers = true)]
+        goal: String,
+        /// The curve, in any spelling
+        #[arg(short, long, value_name = "CURVE", default_value = "quad-out")]
+        ease: Ease,
+        /// The start value [default: where the channel is]
+        #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+        from: Option<String>,
+        #[command(flatten)]
+        timing: TimingOptions,
+    },
+    /// Put a channel at a value at once
+    Set {
+        channel: u16,
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+    /// Play a flicker pattern on a channel
+    Flicker {
+        channel: u16,
+        /// Letters such as mmamammPa, or a style such as fluorescent
+        #[arg(value_parser = units::pattern)]
+        pattern: Pattern,
+        /// The dark value [default: 0]
+        #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+        from: Option<String>,
+        /// The full value [default: an integer's top, or else 1]
+        #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+        to: Option<String>,
+        #[command(flatten)]
+        playing: FlickerOptions,
+    },
+    /// Stop a channel where it is
+    Cancel { channel: u16 },
+    /// Ask a channel's owner for something, and leave it the owner
+    Request {
+        channel: u16,
+        /// A name that the firmware knows, such as open
+        name: String,
+        #[arg(allow_negative_numbers = true)]
+        parameters: Vec<i32>,
+    },
+}
+
+impl Order {
+    const fn channel(&self) -> Channel {
+        match *self {
+            Self::Start { channel, .. }
+            | Self::Set { channel, .. }
+            | Self::Flicker { channel, .. }
+            | Self::Cancel { channel }
+            | Self::Request { channel, .. } => Channel::new(channel),
+        }
+    }
+
+    /// Whether it begins from where the channel is, which a guess would make a mechanism jump from.
+    const fn needs_value(&self) -> bool {
+        matches!(self, Self::Start { from: None, .. } | Self::Cancel { .. })
+    }
+
+    fn changes(&self, kind: Kind) -> Result<Vec<Change<'_>>> {
+        let optional = |text: &Option<String>| -> Result<Option<Vec<u8>>> {
+            text.as_ref().map(|text| kind.parse(text)).transpose()
+        };
+        Ok(match self {
+            Self::Start {
+                goal,
+                ease,
+                from,
+                timing,
+                ..
+            } => {
+                let start: Change<'_> = Change::Start(kind.parse(goal)?, timing.timing(*ease));
+                optional(from)?
+                    .map(Change::Set)
+                    .into_iter()
+                    .chain([start])
+                    .collect()
+            }
+            Self::Set { value, .. } => vec![Change::Set(kind.parse(value)?)],
+            Self::Flicker {
+                pattern,
+                from,
+                to,
+                playing,
+                ..
+            } => {
+                playing.flicker(*pattern, 0, 1_u8)?;
+                let dark: Vec<u8> = optional(from)?.unwrap_or(kind.zero());
+                let full: Vec<u8> = optional(to)?.map_or_else(|| kind.full(), Ok)?;
+                vec![Change::Flicker(*pattern, playing, [dark, full])]
+            }
+            Self::Cancel { .. } => vec![Change::Cancel],
+            Self::Request { .. } => Vec::new(),
+        })
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    if !arguments.network.link.can_send() {
+        return Err(link::missing());
+    }
+    let one_way: bool = arguments.network.one_way;
+    ensure!(
+        !(one_way && arguments.order.needs_value()),
+        "{}",
+        unknown_value(arguments, "the link is one-way")
+    );
+    let request: Option<Message> = match &arguments.order {
+        Order::Request {
+            name, parameters, ..
+        } => Some(Message::new(name, parameters)?),
+        _ => None,
+    };
+    screen::catch_interrupts()?;
+    let mut network: Network = Network::join(
+        &arguments.network,
+        if one_way {
+            Link::SendOnly
+        } else {
+            Link::TwoWay
+        },
+    )?;
+    network.only = Some(arguments.order.channel());
+    let outcome: Result<()> = (if one_way {
+        Ok(())
+    } else {
+        meet(&mut network, arguments)
+    })
+    .and_then(|()| match request {
+        Some(message) => ask(&mut network, arguments, message),
+        None => drive(&mut network, arguments),
+    });
+    outcome.and(network.leave())
+}
+
+fn unknown_value(arguments: &Arguments, cause: &str) -> String {
+    let cure: &str = match arguments.order {
+        Order::Cancel { .. } => "use set",
+        _ => "give it with --from",
+    };
+    format!(
+        "the value of channel {} is unknown, as {cause}: {cure}",
+        arguments.order.channel().get()
+    )
+}
+
+/// Listens until the boards have said what they have.
+fn meet(network: &mut Network, arguments: &Arguments) -> Result<()> {
+    let has_company = |network: &Network| -> bool { network.node.peers().next().is_some() };
+    while network.now.as_millis() < arguments.timeout.into() {
+        ensure!(
+            !screen::is_interrupted(),
+            "interrupted, with nothing changed"
+        );
+        network.step()?;
+        let knows_enough: bool = !network.known.is_empty() || !arguments.order.needs_value();
+        if has_company(network) && network.node.is_caught_up(network.now) && knows_enough {
+            break;
+        }
+    }
+    ensure!(
+        has_company(network),
+        "no board answered on {}: {}",
+        network.link.name(),
+        network.advice()
+    );
+    Ok(())
+}
+
+fn ask(network: &mut Network, arguments: &Arguments, message: Message) -> Result<()> {
+    let channel: Channel = arguments.order.channel();
+    let owner: NodeId = network
+        .node
+        .owner(channel)
+        .with_context(|| format!("no board owns channel {}", channel.get()))?;
+    network.node.request(channel, message, network.now)?;
+    say(&format!(
+        "channel {}: asked node {owner} for {message}",
+        channel.get()
+    ));
+    Ok(())
+}
+
+fn drive(network: &mut Network, arguments: &Arguments) -> Result<()> {
+    let channel: Channel = arguments.order.channel();
+    let number: u16 = channel.get();
+    let known: Option<Known> = network.known.get(&channel).copied();
+    let kind: Kind = match known.map(|known| known.value_type) {
+        None => arguments
+            .kind
+            .map_or_else(|| channels::kind_named("u16"), Ok)?,
+        Some(ValueType::OBJECT) => {
+            bail!("channel {number} is an object, which has no value: use request")
+        }
+        Some(theirs) => channels::kind_of(theirs).with_context(|| {
+            format!("channel {number} is of a type that the tool lacks: {theirs}")
+        })?,
+    };
+    if let Some(given) = arguments.kind.filter(|&given| given != kind) {
+        bail!("channel {number} is of type {kind}, not {given}");
+    }
+    let changes: Vec<Change<'_>> = arguments.order.changes(kind)?;
+    if let Some(cause) = network
+        .doubt(channel)
+        .filter(|_| arguments.order.needs_value())
+    {
+        bail!(unknown_value(arguments, &cause));
+    }
+    if known.is_none() {
+        network.add(channel, Known::new(kind.value_type, network.node.id()))?;
+    }
+
+    let (former, began): (Option<NodeId>, Instant) = (network.node.owner(channel), network.now);
+    network.node.take_over(&mut network.pools, channel, began)?;
+    for change in &changes {
+        pool(network, kind)?.change(channel, change, began)?;
+    }
+    let from: String = former.map_or(String::new(), |owner| format!(" from node {owner}"));
+    say(&format!(
+        "channel {number}: taken{from}, at {}",
+        kind.json(&read(network, kind, channel)?.value)
+    ));
+    let last: Reading = loop {
+        for event in network.step()?.node {
+            match event {
+                Event::OwnerChanged {
+                    owner: Some(owner), ..
+                } if network.node.owner(channel) != Some(network.node.id()) => {
+                    bail!("node {owner} took channel {number} over")
+                }
+                Event::TooLarge { .. } => bail!("the motion does not fit in --packet-limit"),
+                _ => {}
+            }
+        }
+        let reading: Reading = read(network, kind, channel)?;
+        let kept_ms: u64 = network.now.as_millis() - began.as_millis();
+        let is_over: bool = arguments
+            .span
+            .map_or(reading.state == State::AtRest, |span| {
+                kept_ms >= span.into()
+            });
+        if is_over && (former.is_none() || kept_ms >= LEAST_CLAIM_MS) || screen::is_interrupted() {
+            break reading;
+        }
+    };
+    let how: &str = if last.state == State::AtRest {
+        "at rest"
+    } else {
+        "still playing"
+    };
+    say(&format!(
+        "channel {number}: released, {how} at {}",
+        kind.json(&last.value)
+    ));
+    Ok(())
+}
+
+fn pool(network: &mut Network, kind: Kind) -> Result<&mut dyn AnyPool> {
+    Ok(channels::pool_of(&mut network.pools, kind.value_type)
+        .context("no such type")?
+        .1)
+}
+
+fn read(network: &mut Network, kind: Kind, channel: Channel) -> Result<Reading> {
+    pool(network, kind)?
+        .read(channel)
+        .context("no such channel")
+}
+
+/// A closed pipe must not cut a motion short.
+fn say(line: &str) {
+    _ = writeln!(io::stdout(), "{line}");
+}
