@@ -60,7 +60,7 @@ fn a_track_has_no_value_to_show_or_to_start_from() {
     let mut monitor = Monitor::start(&format!("--udp {}", board.address));
     {
         let Firmware { pools, now, .. } = &mut *board.lock();
-        pools.0.play(SERVO, &TRACK, *now).unwrap();
+        pools.0.play(SERVO, TRACK, *now).unwrap();
     }
     monitor.next(json!({"channel": 0, "owner": 1, "state": "unknown", "value": null}));
     assert_refused(
