@@ -6,7 +6,7 @@
 
 use heapless::Vec;
 
-use crate::Instant;
+use crate::{Instant, math};
 
 /// A time in 1/256 ms. It wraps with the header's 24 bits of milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,9 +36,10 @@ impl Fine {
     }
 }
 
-/// Microseconds, up to a minute, in 1/256 ms.
-pub(super) const fn fine_from_micros(micros: u32) -> i32 {
-    (micros.saturating_mul(32) / 125) as i32
+/// A stated latency of up to a minute, in 1/256 ms. Both clocks tick in whole milliseconds, so the
+/// least lag is up to 1 ms under the truth. A measured latency takes that in; this allows half.
+pub(super) const fn stated_latency(micros: u32) -> i32 {
+    (micros.saturating_mul(32) / 125) as i32 - (FINE_PER_MS / 2 - 1)
 }
 
 const BUCKETS: usize = 8;
@@ -49,7 +50,8 @@ const LONGEST_BUCKET_MS: i32 = 32_000;
 /// Drift is counted in 2⁻²⁴, about 0.06 ppm.
 const DRIFT_SHIFT: u32 = 16;
 /// 500 ppm. A crystal is within 100; the limit keeps the first few noisy lags from tilting the line.
-const MOST_DRIFT: i64 = 8_389;
+const MOST_DRIFT: u64 = 8_389;
+const DOUBTFUL_SPAN_MS: u64 = 4_000;
 /// A lag this far under the line shows that the line was wrong, not merely rough.
 const FAR_UNDER: i32 = 20 * FINE_PER_MS;
 const FAR_OVER: i32 = 100 * FINE_PER_MS;
@@ -192,12 +194,7 @@ impl Clock {
         while let Some((next, rise, run)) = self.flattest_from(corner) {
             corner = next;
             if next.millis_since(first) > middle {
-                // Points close together say little of the slope: the extra run shrinks it.
-                let run: u64 = u64::from(run.unsigned_abs()) + prior_run_ms(run);
-                let steepness: u64 = (u64::from(rise.unsigned_abs()) << DRIFT_SHIFT)
-                    .checked_div(run)
-                    .unwrap_or(0);
-                self.drift = (steepness as i64).min(MOST_DRIFT) as i32 * rise.signum();
+                self.drift = drift_of(rise, run, last.millis_since(first));
                 break;
             }
         }
@@ -282,10 +279,12 @@ impl Clock {
     }
 }
 
-/// 10 s at a run of 10 s, and next to nothing at a minute.
-fn prior_run_ms(run_ms: i32) -> u64 {
-    100_000_000_u32
-        .checked_div(run_ms.unsigned_abs())
-        .unwrap_or(0)
-        .into()
+/// The drift that an edge of the hull shows, among points that cover `span_ms`.
+fn drift_of(rise: i32, run_ms: i32, span_ms: i32) -> i32 {
+    let slope: u64 = u64::from(rise.unsigned_abs()) << DRIFT_SHIFT;
+    let slope: u64 = math::div_rem(slope, run_ms.unsigned_abs().into()).0;
+    // A short span says little of the slope, so it is shrunk: by half at `DOUBTFUL_SPAN_MS`.
+    let weight: u64 = u64::from(span_ms.unsigned_abs().min(1 << 20)).pow(2);
+    let whole: u64 = weight + DOUBTFUL_SPAN_MS.pow(2);
+    math::div_rem(slope.min(MOST_DRIFT) * weight, whole).0 as i32 * rise.signum()
 }

@@ -16,6 +16,7 @@ struct Source {
     newest: Stamp,
     is_news: bool,
     age_ms: u32,
+    known_ms: u64,
     /// Some channel was skipped, since a later packet has given its state.
     was_overtaken: bool,
     has_won: bool,
@@ -44,6 +45,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             newest: contact.newest,
             is_news: packet.digest.is_none(),
             age_ms: step.saturating_sub(early_ms).unsigned_abs(),
+            known_ms: now.elapsed_since(contact.joined),
             was_overtaken: false,
             has_won: false,
             has_lost: false,
@@ -167,7 +169,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             now,
             age_ms: source.age_ms,
             is_news: source.is_news,
-            is_live: source.is_news || before.is(flag::IN_STEP),
+            known_ms: source.known_ms,
         };
         show(stores, entry, body, arrival);
 

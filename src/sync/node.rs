@@ -91,7 +91,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
     pub fn new(config: Config, seed: u64, now: Instant) -> Result<Self, Error> {
         config.check()?;
         // Boards that are given one seed must still not speak at one time.
-        let mut random: Random = Random::new(seed ^ u64::from(config.id.number()) << 48);
+        let mut random: Random = Random::new(seed ^ u64::from(config.id.get()) << 48);
         Ok(Self {
             config,
             boot: random.next() as u16,
@@ -142,14 +142,14 @@ impl<const C: usize, const P: usize> Node<C, P> {
         self.stats
     }
 
-    /// Whether it has listened for 250 ms, and lacks no state that it knows of. After a restart,
+    /// Whether it has listened for 250 ms (500 with a key), and lacks no state that it knows of. After a restart,
     /// wait for this before owning a channel, to go on from where the other boards have it.
     #[must_use]
     pub fn is_caught_up(&self, now: Instant) -> bool {
         let line_ms: u64 = self.config.line_ms(self.config.packet_limit);
         let listen_ms: u64 = LISTEN_MS + line_ms + u64::from(self.config.latency_us / 256);
-        now.elapsed_since(self.began) >= listen_ms
-            && self.trust.suspects.is_empty()
+        now.elapsed_since(self.began) >= listen_ms << u8::from(self.config.challenges())
+            && !self.trust.is_waiting(now)
             && !self.contacts.iter().any(Contact::is_behind)
     }
 

@@ -42,6 +42,8 @@ pub struct Objects<const N: usize> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 struct Object {
     state: Message,
+    /// What the other boards were last told, which is what a repeat must say.
+    published: Message,
     followed: bool,
     /// What the node has yet to notice, and what the application has yet to poll.
     unsent: Option<Change>,
@@ -106,6 +108,7 @@ impl<const N: usize> Objects<N> {
         let index: usize = self.find(channel).err().ok_or(Error::DuplicateChannel)?;
         let object: Object = Object {
             state: Message::EMPTY,
+            published: Message::EMPTY,
             followed: false,
             unsent: Some(Change::State),
             untold: None,
@@ -216,8 +219,14 @@ impl<const N: usize> Store for Objects<N> {
         }
     }
 
+    fn publish(&mut self, index: usize) {
+        if let Some(object) = self.objects.get_mut(index) {
+            object.published = object.state;
+        }
+    }
+
     fn describe<'v>(&self, index: usize, _: Instant, _: &'v mut [u8]) -> Option<Body<'v>> {
-        Some(Body::Object(self.objects.get(index)?.state))
+        Some(Body::Object(self.objects.get(index)?.published))
     }
 
     fn apply(&mut self, index: usize, body: &Body<'_>, _: Arrival) -> Result<(), Obstacle> {

@@ -49,6 +49,8 @@ impl<const C: usize, const P: usize> Node<C, P> {
 
     /// Makes a channel nobody's. Its motion runs to its end, on every board.
     ///
+    /// A channel that is taken over and released before any packet goes stays its old owner's.
+    ///
     /// # Errors
     /// [`Error::NotOwner`].
     pub fn release(

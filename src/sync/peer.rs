@@ -1,6 +1,6 @@
 //! What the node knows of each other node.
 
-use super::clock::{Clock, Fine, fine_from_micros};
+use super::clock::{Clock, Fine, stated_latency};
 use super::random::Random;
 use super::window::Window;
 use super::{Config, NodeId};
@@ -108,7 +108,7 @@ impl Contact {
             joined: now,
             heard: now,
             newest: Stamp::of(header),
-            clock: Clock::new(lag, fine_from_micros(config.latency_us), now),
+            clock: Clock::new(lag, stated_latency(config.latency_us), now),
             revision: 0,
             covered: 0,
             matters: false,

@@ -100,7 +100,7 @@ impl<T: Lerp + WireValue> Store for WithTracks<'_, T> {
             Some(run) => (
                 Playback {
                     action: action_of(&run.motion),
-                    position: run.position.min(LAST_POSITION),
+                    position: position_of(run)?,
                     speed: run.speed,
                     paused: run.paused,
                 },
@@ -191,15 +191,24 @@ impl<T: Lerp + WireValue> WithTracks<'_, T> {
             }
             None => (false, false),
         };
+        let is_live: bool = arrival.is_news || sent.position <= arrival.known_ms;
         let cues_from: Option<u64> = match () {
             () if keeps_cues => None,
-            () if arrival.is_live && has_just_begun && !continues => Some(0),
+            () if is_live && has_just_begun && !continues => Some(0),
             () if arrival.is_news => Some(sent.position),
             () => Some(run.position),
         };
         self.pool
             .restore_run(index, &run, continues, cues_from, arrival.now)
             .map_err(|_| Obstacle::NoEffectSlot)
+    }
+}
+
+/// Noise runs by its owner's clock, which can read anything, but it repeats after 2⁴² ms.
+fn position_of<T>(run: &Run<T>) -> Option<u64> {
+    match run.motion {
+        Motion::Noise(_) => Some(run.position & ((1 << 42) - 1)),
+        _ => (run.position <= LAST_POSITION).then_some(run.position),
     }
 }
 

@@ -128,6 +128,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             let Some(mut entry) = entry.filter(|entry| entry.is(flag::NEWS)).copied() else {
                 continue;
             };
+            stores.with(entry.channel, |store, at| store.publish(at));
             let mut state: StateRecord<'_> = self.state_of(stores, &entry, &mut values);
             let fits: bool =
                 state.body == Body::Disowned || fits_when_repeated(&state, records.limit);

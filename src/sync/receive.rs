@@ -15,6 +15,7 @@ use crate::wire::{Header, Packet, Record, Seal, copy};
 /// A packet this much older than its sender's newest is dropped, and for this long after a restart
 /// so are the last boot's.
 const STALE_MS: u32 = 3_000;
+const STARTING_MS: u64 = 500;
 
 /// What a packet is to the peer table.
 enum Standing {
@@ -160,7 +161,12 @@ impl<const C: usize, const P: usize> Node<C, P> {
                     if self.config.challenges()
                         && node.map_or(self.schedule.revision > 0, |node| node == us) =>
                 {
-                    self.trust.hear_challenge(nonce, now);
+                    // Who has nothing to say is in no hurry to be believed, unless it may just
+                    // have restarted.
+                    let is_urgent: bool = self.schedule.revision > 0
+                        || self.errands.due().is_some()
+                        || now.elapsed_since(self.began) < STARTING_MS;
+                    self.trust.hear_challenge(nonce, is_urgent, now);
                 }
                 _ => {}
             }

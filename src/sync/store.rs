@@ -5,7 +5,7 @@ use crate::wire::{Body, ValueType};
 use crate::{Channel, Instant};
 
 /// What a [`Node`](super::Node) keeps in step: a [`Pool`](crate::Pool), one
-/// [with tracks](crate::Pool::with_tracks), [`Objects`](super::Objects), or a tuple of these.
+/// [with tracks](crate::Pool::with_tracks), [`Objects`](super::Objects), or a tuple or array of these.
 ///
 /// Pass the same ones to every call, and give a channel number to only one of them.
 ///
@@ -44,8 +44,8 @@ pub(super) struct Arrival {
     pub(super) age_ms: u32,
     /// It is in the first packet that tells of it.
     pub(super) is_news: bool,
-    /// This board was following already, so a motion that has just begun is not a past one.
-    pub(super) is_live: bool,
+    /// How long this board has been hearing its sender. A motion that is older was a past one.
+    pub(super) known_ms: u64,
 }
 
 /// A pool, or a set of objects. A channel's index is good until one is inserted or removed.
@@ -66,7 +66,10 @@ pub(super) trait Store {
 
     fn set_followed(&mut self, index: usize, followed: bool);
 
-    /// The channel's state at `now`, unless its values do not fit in `values`.
+    /// The channel's present state is about to be news. Until then, an object is described as it was.
+    fn publish(&mut self, _index: usize) {}
+
+    /// The channel's state at `now`, unless the wire or `values` cannot hold it.
     fn describe<'v>(&self, index: usize, now: Instant, values: &'v mut [u8]) -> Option<Body<'v>>;
 
     /// Makes the channel match a state of its own type. If it does already, nothing happens.
@@ -135,6 +138,14 @@ impl<S: Pools> Pools for &mut S {}
 impl<S: Pools> Visit for &mut S {
     fn visit(&mut self, visitor: &mut Visitor<'_>) {
         (**self).visit(visitor);
+    }
+}
+
+impl<S: Pools, const N: usize> Pools for [S; N] {}
+
+impl<S: Pools, const N: usize> Visit for [S; N] {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        self.iter_mut().for_each(|part| part.visit(visitor));
     }
 }
 

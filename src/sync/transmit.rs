@@ -239,11 +239,8 @@ impl<const C: usize, const P: usize> Node<C, P> {
             records.put(&Record::Want(None));
             self.challenge(records, None);
         }
-        while let Some(&nonce) = self.trust.answers.last().filter(|_| answers) {
-            if !records.put(&Record::Answer(nonce)) {
-                break;
-            }
-            self.trust.answers.pop();
+        if beats || answers {
+            (self.trust).answer(|nonce| records.put(&Record::Answer(nonce)));
         }
         if is_due(self.trust.challenge_at()) {
             while let Some(&suspect) = self.trust.suspects.last() {

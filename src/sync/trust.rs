@@ -28,8 +28,8 @@ pub(super) struct Trust {
     challenge_at: Instant,
     failures: u8,
     /// Other nodes' nonces.
-    pub(super) answers: Vec<Nonce, ANSWERS, u8>,
-    answer_at: Instant,
+    answers: Vec<Nonce, ANSWERS, u8>,
+    answer_at: Option<Instant>,
 }
 
 impl Trust {
@@ -87,9 +87,10 @@ impl Trust {
         self.failures = 0;
     }
 
-    pub(super) fn hear_challenge(&mut self, nonce: Nonce, now: Instant) {
-        if self.answers.is_empty() {
-            self.answer_at = now.after(GATHER_MS);
+    /// Unless it `is_urgent`, the answer waits for the next digest.
+    pub(super) fn hear_challenge(&mut self, nonce: Nonce, is_urgent: bool, now: Instant) {
+        if is_urgent {
+            self.answer_at.get_or_insert(now.after(GATHER_MS));
         }
         if !self.answers.contains(&nonce) {
             // One that finds no room is asked again.
@@ -102,7 +103,20 @@ impl Trust {
     }
 
     pub(super) fn answer_at(&self) -> Option<Instant> {
-        (!self.answers.is_empty()).then_some(self.answer_at)
+        self.answer_at
+    }
+
+    /// Offers each answer to `put`, which says whether it had room.
+    pub(super) fn answer(&mut self, mut put: impl FnMut(Nonce) -> bool) {
+        while self.answers.last().is_some_and(|&nonce| put(nonce)) {
+            self.answers.pop();
+        }
+        self.answer_at = self.answer_at.filter(|_| !self.answers.is_empty());
+    }
+
+    /// Whether some sender with state is yet to be challenged, or has only just been.
+    pub(super) fn is_waiting(&self, now: Instant) -> bool {
+        !self.suspects.is_empty() || self.failures > 0 && now < self.challenge_at
     }
 
     pub(super) fn due(&self) -> Option<Instant> {

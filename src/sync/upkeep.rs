@@ -78,7 +78,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         let silence_ms: u64 = self.config.silence().into();
         let heard: Option<Instant> = self.present().map(|contact| contact.heard).min();
         earliest([
-            heard.map(|heard| heard.after(silence_ms)),
+            heard.map(|heard| heard.after(silence_ms).max(self.now.after(1))),
             (timers.is_slewing).then(|| self.now.after(1).max(timers.slewed.after(SLEW_EVERY_MS))),
             timers.adopt_at,
             timers.retry_at,

@@ -16,7 +16,7 @@ const LONG_GROUP: u8 = 0x0f;
 /// ```
 /// use microtween::sync::NodeId;
 ///
-/// assert_eq!(NodeId::new(7).number(), 7);
+/// assert_eq!(NodeId::new(7).get(), 7);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -31,7 +31,7 @@ impl NodeId {
 
     /// The id's number.
     #[must_use]
-    pub const fn number(self) -> u16 {
+    pub const fn get(self) -> u16 {
         self.0
     }
 

@@ -81,11 +81,14 @@ impl Message {
     }
 
     /// Reads a message that fills the rest of its record.
-    pub(super) fn read(reader: &mut Reader<'_, '_, impl Listener>) -> Result<Self, PacketError> {
-        let name: &str = reader.field("name", |bytes: &mut Bytes<'_>| {
+    pub(super) fn read<'a>(
+        reader: &mut Reader<'a, '_, impl Listener>,
+    ) -> Result<Self, PacketError> {
+        let read_name = |bytes: &mut Bytes<'a>| -> Result<&'a str, PacketError> {
             let length: u8 = bytes.byte()?;
             core::str::from_utf8(bytes.take(length.into())?).map_err(|_| PacketError::Message)
-        })?;
+        };
+        let name: &str = reader.field_as("name", read_name, |name, f| show_name(name, f))?;
         let mut message: Self = Self::new(name, &[]).map_err(|_| PacketError::Message)?;
         while !reader.bytes.is_empty() {
             let slot = message
@@ -116,9 +119,17 @@ const fn padded<T: Copy, const N: usize>(items: &[T], zero: T) -> [T; N] {
     array
 }
 
+/// A name comes from the network, so its control characters are kept from a terminal.
+fn show_name(name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let shown = |letter: char| -> char { if letter.is_control() { '?' } else { letter } };
+    name.chars()
+        .try_for_each(|letter| fmt::Write::write_char(f, shown(letter)))
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}(", self.name())?;
+        show_name(self.name(), f)?;
+        f.write_str("(")?;
         list(self.parameters(), f, |parameter, f| {
             write!(f, "{parameter}")
         })?;

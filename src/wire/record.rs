@@ -185,18 +185,18 @@ impl<'a> Record<'a> {
             Self::Digest(digest) => digest.write(writer),
             Self::Want(None) | Self::Leave => {}
             Self::Want(Some((node, since))) => {
-                writer.u16(node.number());
+                writer.u16(node.get());
                 writer.varint(*since);
             }
             Self::Echo(echo) => {
-                writer.u16(echo.node.number());
+                writer.u16(echo.node.get());
                 writer.byte(echo.boot_low);
                 writer.u24(echo.lag);
             }
             Self::Challenge(nonce, node) => {
                 writer.bytes(nonce);
                 if let Some(node) = node {
-                    writer.u16(node.number());
+                    writer.u16(node.get());
                 }
             }
             Self::Answer(nonce) => writer.bytes(nonce),

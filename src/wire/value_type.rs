@@ -114,7 +114,7 @@ impl ValueType {
 
     /// A type too rich to spell out goes by a hash of its parts.
     pub(super) const fn composite(container: Container, mut parts: &[Self]) -> Self {
-        let mut hash: u32 = container as u32;
+        let mut hash: u32 = (container as u32).wrapping_mul(0x9e37_79b1);
         let mut size: u8 = 0;
         while let [part, rest @ ..] = parts {
             let word: u32 = (part.code as u32) << 8 | part.size as u32;

@@ -46,8 +46,8 @@ fn an_array_of_scalars_is_spelled_out() {
 
 #[test]
 fn a_richer_type_goes_by_a_hash() {
-    assert_travels((1500_u16, -1_i8), "0f cc68 03", "dc05 ff");
-    assert_travels([[1_u8, 2, 3], [4, 5, 6]], "0f 8f7c 06", "010203 040506");
+    assert_travels((1500_u16, -1_i8), "0f e64d 03", "dc05 ff");
+    assert_travels([[1_u8, 2, 3], [4, 5, 6]], "0f c554 06", "010203 040506");
 }
 
 #[test]

@@ -58,10 +58,10 @@ impl Report for Lines {
         for event in &news.node {
             match *event {
                 Event::PeerJoined { peer, .. } => {
-                    print(network, "joined", &[("node", peer.number().into())])?
+                    print(network, "joined", &[("node", peer.get().into())])?
                 }
                 Event::PeerLeft { peer, .. } => {
-                    print(network, "left", &[("node", peer.number().into())])?
+                    print(network, "left", &[("node", peer.get().into())])?
                 }
                 _ => {}
             }
