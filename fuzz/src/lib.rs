@@ -4,6 +4,7 @@ pub mod extremes;
 pub mod names;
 #[path = "../../tests/pool/model/mod.rs"]
 pub mod pool;
+pub mod sync;
 pub mod wire;
 
 #[path = "../../tests/common/framing.rs"]

@@ -1,8 +1,11 @@
 //! Any bytes as a stream and as a packet: what decodes, encodes and decodes to the same.
 
+use microtween::sync::{Config, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES, Packet, PacketError};
 
 use crate::framing;
+use crate::input::Input;
+use crate::sync::Board;
 
 pub fn check(bytes: &[u8]) {
     match bytes {
@@ -11,6 +14,7 @@ pub fn check(bytes: &[u8]) {
             check_stream(rest);
             check_frame(garbage, packet);
         }
+        [1, rest @ ..] => check_node(&mut Input::new(rest)),
         _ => check_packet(bytes),
     }
 }
@@ -70,4 +74,30 @@ fn check_packet(bytes: &[u8]) {
     assert_eq!(again.write(second), Ok(written));
     let too_small: &mut [u8] = &mut second[..written.len() - 1];
     assert_eq!(again.write(too_small), Err(PacketError::TooLong));
+}
+
+/// A node takes any packets, with calls of its own between them. [`Board`] checks what it does.
+fn check_node(input: &mut Input) {
+    let config: Config = Config::new(NodeId::new(0)).packet_limit(input.pick(&[250, 28]));
+    let mut board: Board = Board::new(config, 1, 0, 0);
+    let mut ms: u64 = 0;
+    while !input.is_empty() {
+        match input.below(8) {
+            0 => ms += input.number(33),
+            1 => drop(board.act(input, ms)),
+            kind => {
+                // Most packets get a sound start, from one of more senders than the node has room for.
+                let start: &[u8] = if kind == 2 {
+                    &[]
+                } else {
+                    &[0x20, kind as u8 - 2, 0]
+                };
+                let length: usize = input.below(256) as usize;
+                board
+                    .receive(&[start, input.bytes(length)].concat(), ms)
+                    .ok();
+            }
+        }
+        board.tick(ms);
+    }
 }

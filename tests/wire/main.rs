@@ -8,6 +8,7 @@ mod framing;
 mod faults;
 mod frames;
 mod motions;
+mod node;
 mod records;
 mod values;
 

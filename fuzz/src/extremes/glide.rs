@@ -73,7 +73,10 @@ pub(super) fn interrupted<T: Integer>(input: &mut Input) {
         let (goal, (limits, speed, acceleration)) = (T::any(input), input.limits());
         let a: f64 = acceleration.into();
         let before: (i128, f64) = read(&pool, now);
-        pool.glide(AXIS, goal, limits, now).unwrap();
+        let running = pool.motion_id(AXIS);
+        if pool.glide(AXIS, goal, limits, now).unwrap() == running {
+            continue;
+        }
         let story = || format!("{before:?} to {goal:?} within {limits:?}");
         let start: (i128, f64) = read(&pool, now);
         assert_eq!(start.0, before.0, "{}", story());
