@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -33,12 +35,20 @@ pub fn is_available() -> bool {
 #[derive(Debug)]
 pub struct Screen {
     shown: Vec<String>,
+    events: Receiver<io::Result<Event>>,
 }
 
 impl Screen {
     pub fn open() -> Result<Self> {
         terminal::enable_raw_mode().context("cannot use the terminal")?;
-        let screen: Self = Self { shown: Vec::new() };
+        // On a thread of its own, since crossterm's read never returns once the terminal has closed.
+        let (sender, events): (Sender<io::Result<Event>>, Receiver<io::Result<Event>>) =
+            mpsc::channel();
+        thread::spawn(move || while sender.send(event::read()).is_ok() {});
+        let screen: Self = Self {
+            shown: Vec::new(),
+            events,
+        };
         execute!(
             io::stdout(),
             EnterAlternateScreen,
@@ -79,10 +89,9 @@ impl Screen {
         if is_interrupted() {
             return Ok(Some(QUIT));
         }
-        if !event::poll(patience)? {
+        let Some(event) = self.events.recv_timeout(patience).ok().transpose()? else {
             return Ok(None);
-        }
-        let event: Event = event::read()?;
+        };
         if matches!(event, Event::Resize(..)) {
             self.shown.clear();
         }

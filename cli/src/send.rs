@@ -39,7 +39,9 @@ pub struct Arguments {
 enum Order {
     /// Tween a channel to a goal
     Start {
+        /// The channel's number
         channel: u16,
+        /// In the channel's type: 1500, on, 90deg, 255,128,0
         #[arg(allow_negative_numbers = true)]
         goal: String,
         /// The curve, in any spelling
@@ -53,12 +55,15 @@ enum Order {
     },
     /// Put a channel at a value at once
     Set {
+        /// The channel's number
         channel: u16,
+        /// In the channel's type: 1500, on, 90deg, 255,128,0
         #[arg(allow_negative_numbers = true)]
         value: String,
     },
     /// Play a flicker pattern on a channel
     Flicker {
+        /// The channel's number
         channel: u16,
         /// Letters such as mmamammPa, or a style such as fluorescent
         #[arg(value_parser = units::pattern)]
@@ -73,12 +78,17 @@ enum Order {
         playing: FlickerOptions,
     },
     /// Stop a channel where it is
-    Cancel { channel: u16 },
+    Cancel {
+        /// The channel's number
+        channel: u16,
+    },
     /// Ask a channel's owner for something, and leave it the owner
     Request {
+        /// The channel's number
         channel: u16,
         /// A name that the firmware knows, such as open
         name: String,
+        /// Up to four whole numbers
         #[arg(allow_negative_numbers = true)]
         parameters: Vec<i32>,
     },

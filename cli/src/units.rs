@@ -56,7 +56,23 @@ pub fn repeat(text: &str) -> Result<Repeat> {
 
 /// A built-in style's name, or else letters.
 pub fn pattern(text: &str) -> Result<Pattern> {
-    Pattern::named(text).map_or_else(|| Ok(Pattern::new(text)?), Ok)
+    if let Some(style) = Pattern::named(text) {
+        return Ok(style);
+    }
+    let letters: Pattern = Pattern::new(text)?;
+    // A misspelt name is a pattern too.
+    let is_near =
+        |name: &&str| -> bool { strsim::damerau_levenshtein(name, &text.to_lowercase()) <= 2 };
+    if let Some(name) = Pattern::BUILT_IN
+        .iter()
+        .map(|&(name, _)| name)
+        .find(is_near)
+    {
+        crate::complain(&format!(
+            "warning: {text:?} is taken as letters, not as the style {name}"
+        ));
+    }
+    Ok(letters)
 }
 
 pub fn finite(text: &str) -> Result<f32> {

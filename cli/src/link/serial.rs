@@ -31,7 +31,7 @@ impl Serial {
                         .and(port.try_clone())
                         .map(|it| (port, it))
                 })
-                .map_err(|error| anyhow!("cannot open {name}: {error}{}", ports_here()))?;
+                .map_err(|error| anyhow!("cannot open {name}: {}", cause(&error)))?;
         let lost: String = format!("lost {name}");
         thread::spawn(move || inbox.send(Err(read(reader, &inbox).context(lost))));
         Ok(Self {
@@ -53,6 +53,20 @@ impl Serial {
 impl fmt::Display for Serial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at {} baud", self.name, self.baud)
+    }
+}
+
+fn cause(error: &serialport::Error) -> String {
+    match error.kind {
+        serialport::ErrorKind::Io(ErrorKind::PermissionDenied) if cfg!(target_os = "linux") => {
+            format!("{error} (join the port's group, often dialout)")
+        }
+        // The crate gives ENOTTY no kind of its own.
+        _ if error.description == "Not a typewriter" => {
+            format!("it is not a serial port{}", ports_here())
+        }
+        _ if error.description.contains("exclusive lock") => "another program has it open".into(),
+        _ => format!("{error}{}", ports_here()),
     }
 }
 

@@ -3,7 +3,7 @@ use std::fs;
 
 use microtween::{Direction, Ease, Style};
 
-use crate::run::{printed, scratch, tool};
+use crate::run::{printed, scratch, text, tool};
 
 fn rows(arguments: &str) -> Vec<Vec<f64>> {
     let csv = printed(tool(arguments).args(["--format", "csv"]));
@@ -55,6 +55,14 @@ fn a_flicker_goes_by_its_name_too() {
         rows("plot --flicker Slow_Strobe"),
         rows("plot --flicker aaaaaaaazzzzzzzz")
     );
+}
+
+#[test]
+fn a_misspelt_style_gets_a_warning() {
+    let warning =
+        |pattern: &str| text(&tool("plot --flicker").arg(pattern).output().unwrap().stderr);
+    assert!(warning("flourescent").contains("not as the style fluorescent"));
+    assert_eq!(warning("mmamammPa"), "");
 }
 
 #[test]

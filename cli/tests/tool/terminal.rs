@@ -10,7 +10,7 @@ use serde_json::json;
 use serialport::{SerialPort, TTYPort};
 
 use crate::board::{Board, CONFIG, SERVO};
-use crate::run::{Monitor, PATIENCE, Running, printed, tool};
+use crate::run::{Monitor, PATIENCE, Running, assert_refused, printed, tool};
 use crate::send::{TOOL, send};
 
 struct Terminal {
@@ -22,6 +22,8 @@ struct Terminal {
 impl Terminal {
     fn new() -> Self {
         let (master, slave) = TTYPort::pair().unwrap();
+        // Unlike the originals, the clones are not handed down to child processes.
+        let [master, slave] = [master, slave].map(|port| port.try_clone_native().unwrap());
         Self {
             master,
             slave,
@@ -143,4 +145,30 @@ fn the_monitors_table_has_a_row_for_each_channel() {
     terminal.expect("", "2  object          1  resting  aiming(90)");
     terminal.expect("\x03", LEAVES_THE_SCREEN);
     assert_eq!(monitor.wait(), Some(0));
+}
+
+#[test]
+fn the_demo_ends_when_its_terminal_closes() {
+    let mut terminal = Terminal::new();
+    let mut demo = terminal.run("demo");
+    terminal.expect("", "clock error");
+    drop(terminal);
+    assert_eq!(demo.wait(), Some(1));
+}
+
+#[test]
+fn a_port_that_is_unplugged_is_an_error() {
+    let port = Terminal::new();
+    let mut monitor = Monitor::start(&format!("--port {}", port.name()));
+    drop(port);
+    assert_eq!(monitor.process.wait(), Some(1));
+    assert!(monitor.process.complaint().contains("unplugged"));
+}
+
+#[test]
+fn a_file_is_no_port() {
+    assert_refused(
+        &tool("monitor --port Cargo.toml").output().unwrap(),
+        "it is not a serial port",
+    );
 }
