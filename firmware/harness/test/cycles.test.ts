@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readBaseline } from "../src/bench/figures.ts";
 import { Board } from "../src/pico/board.ts";
-import { buildPico } from "../src/pico/firmware.ts";
+import { buildPico, TWEEN_TICKS } from "../src/pico/firmware.ts";
 
-const TWEEN_TICKS = 32 * 1000;
 const STANDARD = "standard work, a tween a tick";
 
 test("the standard work takes 25 times fewer cycles than `tween`, and QEMU's instructions", (t) => {

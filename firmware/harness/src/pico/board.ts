@@ -26,6 +26,7 @@ export interface BoardOptions {
 
 export class Board {
   onByte: (byte: number) => void = () => {};
+  onInstruction: ((address: number) => void) | undefined;
   instructions = 0;
   cycles = 0;
 
@@ -99,6 +100,7 @@ export class Board {
       if (core.waiting) {
         clock.tick(Math.min(clock.nanosToNextAlarm || CYCLE_NS, endNs - clock.nanos));
       } else {
+        this.onInstruction?.(core.PC);
         const cycles = core.executeInstruction();
         this.instructions += 1;
         this.cycles += cycles;

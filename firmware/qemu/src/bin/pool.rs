@@ -120,6 +120,12 @@ fn calls() {
         ours.tick(300);
     }
 
+    let mut cost = Cost::default();
+    for ease in standard_eases().take(TWEENS) {
+        cost.add(|| _ = black_box(Timing::new(black_box(DURATION_MS), ease)));
+    }
+    cost.report_mean("Timing::new at run time", 1);
+
     let timing = Timing::new(DURATION_MS, work::ease(1));
     let mut start = || {
         assert!(

@@ -16,6 +16,8 @@ fn run() {
         "RAM a channel of Pool<u16, 32>, bytes",
         size_of::<Pool<u16, 32>>().div_ceil(32),
     );
+    let peer_bytes: usize = size_of::<Peer>() - size_of::<[i32; TWEENS]>();
+    report("tween: RAM a tween, bytes", peer_bytes / TWEENS);
 }
 
 fn compare(name: &str, curves: usize) {

@@ -14,7 +14,9 @@ type Bytes = heapless::Vec<u8, MAX_PACKET_BYTES>;
 
 const MOST_STATES: usize = 127;
 const HEADER_BYTES: usize = 9;
-const TRIES: u64 = 200;
+const TRIES: u64 = 400;
+/// Glides set the bound, so they are searched harder.
+const GLIDE_TRIES: u64 = 4000;
 
 /// A kind of state: its record, the values that each channel has, and the fields that they share.
 struct Kind(&'static str, u8, usize, fn(&mut Draft));
@@ -90,7 +92,12 @@ fn run<T: Lerp + WireValue + Default>(kind: &Kind, code: u8) -> Cost {
     let record =
         |seed: u64, most: usize| -> Bytes { state(kind, code, size_of::<T>(), seed, most) };
     let (mut receiving, mut updating): ((u32, u64), (u32, u64)) = Default::default();
-    for seed in 0..TRIES {
+    let tries: u64 = if kind.0 == "glides" {
+        GLIDE_TRIES
+    } else {
+        TRIES
+    };
+    for seed in 0..tries {
         let cost: Cost = cost::<T, 1>(&record(seed, 1));
         receiving = receiving.max((cost.receiving, seed));
         updating = updating.max((cost.updating, seed));
