@@ -47,6 +47,7 @@ struct World {
     changed_apart: Vec<Channel>,
     too_large: Vec<Channel>,
     requests: Vec<(u64, Message)>,
+    restarted: Vec<NodeId>,
 }
 
 /// With `TRACE` set, a run tells its story.
@@ -71,7 +72,10 @@ pub fn check(bytes: &[u8]) {
                     .extend(board.act(input, world.ms - *began));
             }
             8..12 => world.run_for(input.number(14)),
-            12 => world.boot(index, input),
+            12 => {
+                world.restarted.push(NodeId::new(index as u16));
+                world.boot(index, input);
+            }
             _ => world.change_weather(index, input),
         }
     }
@@ -118,6 +122,7 @@ impl World {
             changed_apart: Vec::new(),
             too_large: Vec::new(),
             requests: Vec::new(),
+            restarted: Vec::new(),
         };
         (0..BOARDS).for_each(|index| world.boot(index, input));
         world
@@ -189,7 +194,10 @@ impl World {
             trace(format_args!("{}: node {index}: {event:?}", self.ms));
             match event {
                 Event::TooLarge { channel, .. } => self.too_large.push(channel),
-                Event::Request { message, .. } => {
+                // With no key, a late packet from before a restart can pass for a new boot.
+                Event::Request { from, message, .. }
+                    if self.has_key || !self.restarted.contains(&from) =>
+                {
                     let receiver: u64 = *began * BOARDS as u64 + index as u64;
                     assert!(
                         !self.requests.contains(&(receiver, message)),

@@ -122,10 +122,10 @@ impl<T: Lerp> Model<T> {
         }
     }
 
-    /// Whether a motion has run for so long that the pool may stop counting: 290 million years.
+    /// Whether a motion has run for so long that the pool may stop counting: 9 million years.
     pub fn is_past_counting(&self) -> bool {
         let mut running = self.channels.values().flat_map(|held| &held.running);
-        running.any(|running| running.position() >> 63 != 0)
+        running.any(|running| running.position() >> 58 != 0)
     }
 
     pub fn insert(&mut self, channel: Channel, value: T) -> Result<(), Error> {
