@@ -107,8 +107,12 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// From `least` to `most`, and often next to one of them.
+    /// From `least` to `most`, and often next to one of them or to zero.
     pub fn between(&mut self, least: i64, most: i64) -> i64 {
+        if least < 0 && most > 0 {
+            let (least, most): (i64, i64) = self.pick(&[(0, most), (least, 0)]);
+            return self.between(least, most);
+        }
         let span: u64 = most.abs_diff(least);
         let step: i64 = (self.number(span.max(1).ilog2() + 1) % (span + 1)) as i64;
         if self.flag() {

@@ -114,7 +114,9 @@ impl<T: Value> Run<T> {
                 } else {
                     self.bits + 2
                 };
-                let position: u64 = input.number(bits);
+                let present: u64 = self.model.running(channel).map_or(0, |it| it.position());
+                let anywhere: u64 = input.number(bits);
+                let position: u64 = input.pick(&[anywhere, anywhere, present]);
                 let answer: Result<(), Error> = self.pool.seek(channel, position, now);
                 self.expect(channel, answer, |model| {
                     model.running(channel).map(|running| running.seek(position))
