@@ -93,11 +93,11 @@ fn check_node(input: &mut Input) {
                     &[0x20, kind as u8 - 2, 0]
                 };
                 let length: usize = input.below(256) as usize;
-                board
-                    .receive(&[start, input.bytes(length)].concat(), ms)
-                    .ok();
+                let packet: Vec<u8> = [start, input.bytes(length)].concat();
+                check_packet(&packet);
+                board.receive(&packet, ms).ok();
             }
         }
-        board.tick(ms);
+        board.tick(ms).iter().for_each(|sent| check_packet(sent));
     }
 }
