@@ -17,5 +17,6 @@ pages! {
     outputs: "docs/outputs.md",
     pool: "docs/pool.md",
     props: "docs/props.md",
+    sync: "docs/sync.md",
     values: "docs/values.md",
 }

@@ -36,10 +36,13 @@ impl Fine {
     }
 }
 
-/// A stated latency of up to a minute, in 1/256 ms. Both clocks tick in whole milliseconds, so the
-/// least lag is up to 1 ms under the truth. A measured latency takes that in; this allows half.
+/// Both clocks tick in whole milliseconds, so the least lag is up to 1 ms under the truth, and so
+/// is the latency that goes with it. This is just under half of that.
+const TICK_BIAS: i32 = FINE_PER_MS / 2 - 1;
+
+/// A stated latency of up to a minute, in 1/256 ms.
 pub(super) const fn stated_latency(micros: u32) -> i32 {
-    (micros.saturating_mul(32) / 125) as i32 - (FINE_PER_MS / 2 - 1)
+    (micros.saturating_mul(32) / 125) as i32 - TICK_BIAS
 }
 
 const BUCKETS: usize = 8;
@@ -267,7 +270,7 @@ impl Clock {
     }
 
     pub(super) fn latency_us(&self) -> Option<u32> {
-        let fine: u32 = self.latency.max(0).unsigned_abs();
+        let fine: u32 = self.latency.saturating_add(TICK_BIAS).max(0).unsigned_abs();
         self.latency_is_measured
             .then_some(fine.saturating_mul(125) / 32)
     }

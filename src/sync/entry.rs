@@ -28,12 +28,16 @@ pub(super) mod flag {
     /// Its state does not fit in a packet.
     pub(in crate::sync) const WITHHELD: u16 = 1 << 8;
     /// Its state was made news again because a repeat had no room for it.
-    pub(in crate::sync) const REISSUED: u16 = 1 << 13;
+    pub(in crate::sync) const REISSUED: u16 = 1 << 9;
+    /// It was taken from an owner, who may not have heard yet.
+    pub(in crate::sync) const CONTESTED: u16 = 1 << 10;
+    /// It was released while it was contested.
+    pub(in crate::sync) const RELEASING: u16 = 1 << 11;
 
-    pub(in crate::sync) const TELL_OWNER: u16 = 1 << 9;
-    pub(in crate::sync) const TELL_LOST: u16 = 1 << 10;
-    pub(in crate::sync) const TELL_OBSTACLE: u16 = 1 << 11;
-    pub(in crate::sync) const TELL_TOO_LARGE: u16 = 1 << 12;
+    pub(in crate::sync) const TELL_OWNER: u16 = 1 << 12;
+    pub(in crate::sync) const TELL_LOST: u16 = 1 << 13;
+    pub(in crate::sync) const TELL_OBSTACLE: u16 = 1 << 14;
+    pub(in crate::sync) const TELL_TOO_LARGE: u16 = 1 << 15;
     pub(in crate::sync) const TELL: u16 = TELL_OWNER | TELL_LOST | TELL_OBSTACLE | TELL_TOO_LARGE;
 }
 

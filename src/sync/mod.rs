@@ -1,7 +1,7 @@
 //! Keeping pools on several boards the same.
 //!
 //! A [`Node`] does no I/O. It takes packets, the time and a random seed, and gives packets, events
-//! and its next deadline. `docs/sync.md` is the manual, and has the protocol's rules.
+//! and its next deadline. `docs/sync.md` is the manual, and `docs/protocol.md` has the rules.
 
 // From the bottom up: `store`, `translate`, `pool_store` and `objects` are what is kept in step. `clock`, `peer`,
 // `entry`, `schedule`, `trust` and `errands` are the node's parts, and do not know each other's

@@ -17,7 +17,7 @@ use super::{Config, Error, Event, Message, NodeId, Peer, Sample, Stats};
 use crate::wire::{Record, WireValue};
 use crate::{Channel, Instant};
 
-/// Long enough for two greetings and their answers.
+/// Long enough for a greeting and every node's answer.
 const LISTEN_MS: u64 = 250;
 
 /// One board's end of a link. It keeps up to `C` channels and objects in step with `P` other nodes.
@@ -142,13 +142,22 @@ impl<const C: usize, const P: usize> Node<C, P> {
         self.stats
     }
 
-    /// Whether it has listened for 250 ms (500 with a key), and lacks no state that it knows of. After a restart,
+    /// Whether it has heard the others out, and lacks no state that it knows of. After a restart,
     /// wait for this before owning a channel, to go on from where the other boards have it.
+    ///
+    /// It takes about 250 ms (500 with a key), or a little over a period if no node has any state.
     #[must_use]
     pub fn is_caught_up(&self, now: Instant) -> bool {
         let line_ms: u64 = self.config.line_ms(self.config.packet_limit);
         let listen_ms: u64 = LISTEN_MS + line_ms + u64::from(self.config.latency_us / 256);
-        now.elapsed_since(self.began) >= listen_ms << u8::from(self.config.challenges())
+        let listen_ms: u64 = listen_ms << u8::from(self.config.challenges());
+        // With no answer it waits for a digest, in case its greetings were lost.
+        let digest_ms: u64 = if self.has_heard_state() {
+            0
+        } else {
+            (self.config.period_ms / 8 * 9).into()
+        };
+        now.elapsed_since(self.began) >= listen_ms.max(digest_ms)
             && !self.trust.is_waiting(now)
             && !self.contacts.iter().any(Contact::is_behind)
     }
@@ -224,6 +233,10 @@ impl<const C: usize, const P: usize> Node<C, P> {
 
     pub(super) fn present(&self) -> impl Iterator<Item = &Contact> {
         self.contacts.iter().filter(|contact| !contact.is_gone)
+    }
+
+    pub(super) fn has_heard_state(&self) -> bool {
+        self.present().any(|contact| contact.revision > 0)
     }
 
     pub(super) fn has_news(&self) -> bool {

@@ -13,6 +13,8 @@ use crate::{Channel, Instant};
 
 /// The least wait before adopting, in which the application can act on a lost owner.
 const ADOPT_AFTER_MS: u64 = 20;
+/// Longer than a change's repeats take.
+const CONTESTED_MS: u64 = 1_000;
 
 impl<const C: usize, const P: usize> Node<C, P> {
     /// Takes a channel that is nobody's, as far as this node has heard. Its state here becomes
@@ -49,7 +51,8 @@ impl<const C: usize, const P: usize> Node<C, P> {
 
     /// Makes a channel nobody's. Its motion runs to its end, on every board.
     ///
-    /// A channel that is taken over and released before any packet goes stays its old owner's.
+    /// Within a second of [taking it over](Self::take_over), the release waits for that second to
+    /// end, so that the old owner is sure to have yielded.
     ///
     /// # Errors
     /// [`Error::NotOwner`].
@@ -70,7 +73,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
     }
 
     /// Releases every channel, repeats that, and then says goodbye. Go on sending its packets until
-    /// it [has left](Self::has_left), which takes under a second.
+    /// it [has left](Self::has_left), which takes under a second, or two just after a take-over.
     pub fn leave(&mut self, pools: &mut impl Pools, now: Instant) {
         self.keep_up(&mut Stores::new(pools), now);
         let us: NodeId = self.id();
@@ -104,10 +107,15 @@ impl<const C: usize, const P: usize> Node<C, P> {
             .ok_or(Error::UnknownChannel)?;
         let us: NodeId = self.id();
         let entry: &mut Entry = (self.entries.get_mut(channel)).ok_or(Error::ChannelTableFull)?;
+        entry.set(flag::RELEASING, false);
         match entry.owner() {
             Some(owner) if owner == us => return Ok(()),
             Some(owner) if !insists => return Err(Error::Owned(owner)),
             _ => {}
+        }
+        entry.set(flag::CONTESTED, entry.claim.owned);
+        if entry.claim.owned {
+            self.timers.claimed_until = Some(self.now.after(CONTESTED_MS));
         }
         let displaced: Option<NodeId> = entry.speaker;
         entry.speak(us, entry.next_claim(true));
@@ -115,6 +123,18 @@ impl<const C: usize, const P: usize> Node<C, P> {
         stores.with(channel, |store, index| store.set_followed(index, false));
         self.outrank(displaced);
         Ok(())
+    }
+
+    /// Every take-over has had its repeats, so the releases that waited for that go ahead.
+    pub(super) fn settle_claims(&mut self) {
+        let (us, mut has_released): (NodeId, bool) = (self.id(), false);
+        for entry in self.entries.all_mut() {
+            entry.set(flag::CONTESTED, false);
+            has_released |= entry.set(flag::RELEASING, false) && release(entry, us);
+        }
+        if has_released {
+            self.recall_outranked(None);
+        }
     }
 
     pub(super) fn contact_mut(&mut self, node: Option<NodeId>) -> Option<&mut Contact> {
@@ -187,7 +207,10 @@ impl<const C: usize, const P: usize> Node<C, P> {
 /// Makes this node the keeper of a channel, and says whether it was the owner.
 fn release(entry: &mut Entry, us: NodeId) -> bool {
     let owns: bool = entry.owner() == Some(us);
-    if owns {
+    if owns && entry.is(flag::CONTESTED) {
+        // An owner ignores a keeper, so it must first hear the claim that displaced it.
+        entry.set(flag::RELEASING, true);
+    } else if owns {
         // Two terms on, to beat a keeper that adopted an older state while it was cut off.
         let term: u32 = entry.claim.term.saturating_add(2);
         entry.speak(us, Claim { owned: false, term });

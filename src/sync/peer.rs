@@ -78,7 +78,8 @@ impl Peer {
 pub(super) struct Contact {
     pub(super) id: NodeId,
     pub(super) boot: u16,
-    pub(super) boot_before: Option<u16>,
+    /// With the last counter that was taken from it.
+    pub(super) boot_before: Option<(u16, u32)>,
     /// It has left or fallen silent, and is remembered so that its late packets are known.
     pub(super) is_gone: bool,
     pub(super) joined: Instant,
@@ -176,7 +177,7 @@ impl Contact {
         if old.boot == self.boot && old.is_gone && old.newest.is_before(self.newest) {
             (self.boot_before, self.requests) = (old.boot_before, old.requests);
         } else if old.boot != self.boot {
-            self.boot_before = Some(old.boot);
+            self.boot_before = Some((old.boot, old.counters.latest()));
         }
     }
 

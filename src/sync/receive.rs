@@ -12,9 +12,11 @@ use super::{Event, Node, NodeId, Pools, Refusal, Sample};
 use crate::Instant;
 use crate::wire::{Header, Packet, Record, Seal, copy};
 
-/// A packet this much older than its sender's newest is dropped, and for this long after a restart
-/// so are the last boot's.
+/// A packet this much older than its sender's newest is dropped. So are those of its boot before,
+/// unless the present one has gone unheard for this long.
 const STALE_MS: u32 = 3_000;
+/// Calls that come this close together get one reply.
+const GATHER_MS: u64 = 4;
 const STARTING_MS: u64 = 500;
 
 /// What a packet is to the peer table.
@@ -68,7 +70,9 @@ impl<const C: usize, const P: usize> Node<C, P> {
 
         let standing: Standing = self.standing(&packet)?;
         // These need no place in the table and no proof: at worst they cost an answer.
-        self.hear_calls(&packet);
+        if packet.has_calls {
+            self.hear_calls(&packet);
+        }
         let sent: Fine = Fine::from_millis(header.time_ms).plus(self.config.line_time(bytes.len()));
         let lag: Fine = Fine(Fine::at(arrived).since(sent) as u32);
         let index: usize = match standing {
@@ -86,7 +90,9 @@ impl<const C: usize, const P: usize> Node<C, P> {
             }
         }
         self.follow(stores, &packet, index);
-        self.hear_rest(stores, &packet, index);
+        if packet.has_errands {
+            self.hear_rest(stores, &packet, index);
+        }
         if (self.contacts.get(index)).is_some_and(|it| it.needs_slew(self.now)) {
             self.check_slew();
         }
@@ -100,10 +106,13 @@ impl<const C: usize, const P: usize> Node<C, P> {
             return Ok(Standing::Newcomer);
         };
         if contact.boot != header.boot {
-            // With a key and no challenge, this is all that keeps the last boot's packets out.
-            let is_recent: bool = now.elapsed_since(contact.joined) < STALE_MS.into();
-            let is_old: bool = contact.boot_before == Some(header.boot)
-                && (is_recent || header.authenticated && !self.config.challenges());
+            let is_recent: bool = now.elapsed_since(contact.heard) < STALE_MS.into();
+            // With a key and no challenge, only the counter keeps the last boot's packets out. One
+            // that counts on is alive: it was a late packet that passed for a restart.
+            let is_old: bool = contact.boot_before.is_some_and(|(boot, counter)| {
+                let was_taken: bool = packet.seal.is_some_and(|seal| seal.counter <= counter);
+                boot == header.boot && (is_recent || was_taken && !self.config.challenges())
+            });
             return (!is_old)
                 .then_some(Standing::Newcomer)
                 .ok_or(Refusal::Stale);
@@ -141,14 +150,17 @@ impl<const C: usize, const P: usize> Node<C, P> {
     /// Wants and challenges, for this node or for others.
     fn hear_calls(&mut self, packet: &Packet<'_>) {
         let (us, now): (NodeId, Instant) = (self.id(), self.now);
-        for record in packet.records().filter(|_| packet.has_calls) {
+        // One packet can call on several nodes, whose replies must not collide on a shared bus.
+        let rivals: u32 = self.present().filter(|it| it.revision > 0).take(8).count() as u32;
+        let reply_at: Instant = now.after(GATHER_MS + self.random.up_to(20 + 8 * rivals));
+        for record in packet.records() {
             match record {
                 Record::Want(None) => {
-                    self.schedule.hear_want(0, now);
-                    self.beacon.overhear_greeting(&self.config, now);
+                    self.schedule.hear_want(0, reply_at);
+                    self.beacon.greeted(&self.config, &mut self.random, now);
                 }
                 Record::Want(Some((node, since))) if node == us => {
-                    self.schedule.hear_want(since, now);
+                    self.schedule.hear_want(since, reply_at);
                 }
                 Record::Want(Some((node, since))) => {
                     // The answer will do for this node too.
@@ -166,7 +178,8 @@ impl<const C: usize, const P: usize> Node<C, P> {
                     let is_urgent: bool = self.schedule.revision > 0
                         || self.errands.due().is_some()
                         || now.elapsed_since(self.began) < STARTING_MS;
-                    self.trust.hear_challenge(nonce, is_urgent, now);
+                    self.trust
+                        .hear_challenge(nonce, is_urgent.then_some(reply_at));
                 }
                 _ => {}
             }
@@ -274,7 +287,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
     /// Echoes, requests, samples and a goodbye.
     fn hear_rest(&mut self, stores: &mut Stores<'_>, packet: &Packet<'_>, index: usize) {
         let (us, from, now): (NodeId, NodeId, Instant) = (self.id(), packet.sender(), self.now);
-        for record in packet.records().filter(|_| packet.has_errands) {
+        for record in packet.records() {
             let owner = |channel: crate::Channel| self.entries.get(channel)?.owner();
             let Some(contact) = self.contacts.get_mut(index) else {
                 return;

@@ -10,8 +10,6 @@ use crate::Instant;
 /// With the first packet that makes five tries, and at 30% loss all fail 0.24% of the time.
 pub(super) const REPEATS: usize = 4;
 const FIRST_GAP_MS: u32 = 40;
-/// Wants that come this close together get one answer.
-const GATHER_MS: u64 = 5;
 const LEAST_REST_MS: u32 = 50;
 
 /// The wait before a repeat, after so many others. The four add up to at most 750 ms.
@@ -45,14 +43,14 @@ impl Schedule {
         self.repeat_at = Some(self.repeat_at.map_or(soon, |due| due.min(soon)));
     }
 
-    pub(super) fn hear_want(&mut self, since: u64, now: Instant) {
+    /// The answer goes no sooner than `soonest`.
+    pub(super) fn hear_want(&mut self, since: u64, soonest: Instant) {
         let since: u64 = since.min(self.revision);
         if self.revision == 0 || self.pass.is_some_and(|sent| sent <= since) {
             return;
         }
-        let rested: Instant = (self.answered).map_or(now, |at| at.after(self.rest_ms.into()));
-        let (oldest, due): (u64, Instant) =
-            (self.wanted).unwrap_or((since, rested.max(now.after(GATHER_MS))));
+        let rested: Instant = (self.answered).map_or(soonest, |at| at.after(self.rest_ms.into()));
+        let (oldest, due): (u64, Instant) = self.wanted.unwrap_or((since, rested.max(soonest)));
         self.wanted = Some((oldest.min(since), due));
     }
 

@@ -10,9 +10,10 @@ use super::{Config, Link, Node, NodeId, Pools};
 use crate::Instant;
 use crate::wire::{Digest, Echo, Header, MAX_PACKET_BYTES, Nonce, Record, Seal, Writer};
 
-const GREETINGS: u8 = 2;
+/// They stop once some node's state has been heard.
+const GREETINGS: u8 = 6;
 const FIRST_GREETING_MS: u32 = 30;
-const NEXT_GREETING_MS: u64 = 100;
+const NEXT_GREETING_MS: u32 = 80;
 /// A receiver tells old counters from new by the sign of their difference.
 const LAST_COUNTER: u32 = i32::MAX as u32;
 
@@ -48,15 +49,12 @@ impl Beacon {
         (self.greetings_left > 0).then_some(self.greet_at)
     }
 
-    fn greeted(&mut self, wait_ms: u64, now: Instant) {
+    /// This node has sent a greeting, or heard another's, whose answers will do as well. With a key
+    /// those are not believed, but they show whom to challenge.
+    pub(super) fn greeted(&mut self, config: &Config, random: &mut Random, now: Instant) {
+        let wait_ms: u64 = u64::from(NEXT_GREETING_MS) + random.up_to(NEXT_GREETING_MS);
         self.greetings_left = self.greetings_left.saturating_sub(1);
-        self.greet_at = now.after(wait_ms);
-    }
-
-    /// The answers to another node's greeting will do for this one too. With a key they will not
-    /// be believed, but they show whom to challenge.
-    pub(super) fn overhear_greeting(&mut self, config: &Config, now: Instant) {
-        self.greeted(NEXT_GREETING_MS + config.line_ms(config.packet_limit), now);
+        self.greet_at = now.after(wait_ms + config.line_ms(config.packet_limit));
     }
 }
 
@@ -171,6 +169,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
     fn can_leave(&self) -> bool {
         self.life == Life::Leaving
             && self.schedule.is_settled()
+            && self.timers.claimed_until.is_none()
             && self.errands.due().is_none()
             && !self.has_news()
     }
@@ -214,8 +213,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             records.put(&Record::Leave);
             return;
         }
-        if self.present().any(|contact| contact.revision > 0) && self.beacon.greetings_left == 1 {
-            // The first was answered.
+        if self.has_heard_state() && self.beacon.greetings_left < GREETINGS {
             self.beacon.greetings_left = 0;
         }
         let beats: bool = self.beacon.digest_at <= now;
@@ -234,8 +232,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             records.put(&self.digest(revision, revision));
         }
         if greets {
-            let line_ms: u64 = self.config.line_ms(self.config.packet_limit);
-            (self.beacon).greeted(NEXT_GREETING_MS + line_ms + self.random.up_to(20), now);
+            self.beacon.greeted(&self.config, &mut self.random, now);
             records.put(&Record::Want(None));
             self.challenge(records, None);
         }

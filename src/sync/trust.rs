@@ -13,9 +13,8 @@ use crate::wire::Nonce;
 
 const SUSPECTS: usize = 4;
 const ANSWERS: usize = 16;
-/// Challenges that come this close together are answered in one packet.
-const GATHER_MS: u64 = 4;
 const FIRST_WAIT_MS: u32 = 30;
+const ANSWER_WITHIN_MS: u64 = 60;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trust {
@@ -72,7 +71,7 @@ impl Trust {
     }
 
     pub(super) fn challenged(&mut self, now: Instant) {
-        self.challenge_at = now.after(FIRST_WAIT_MS.into());
+        self.challenge_at = now.after(ANSWER_WITHIN_MS);
         self.failures = self.failures.saturating_add(1);
     }
 
@@ -87,11 +86,9 @@ impl Trust {
         self.failures = 0;
     }
 
-    /// Unless it `is_urgent`, the answer waits for the next digest.
-    pub(super) fn hear_challenge(&mut self, nonce: Nonce, is_urgent: bool, now: Instant) {
-        if is_urgent {
-            self.answer_at.get_or_insert(now.after(GATHER_MS));
-        }
+    /// The answer goes when it is `due`, or else with the next digest.
+    pub(super) fn hear_challenge(&mut self, nonce: Nonce, due: Option<Instant>) {
+        self.answer_at = self.answer_at.or(due);
         if !self.answers.contains(&nonce) {
             // One that finds no room is asked again.
             let _ = self.answers.push(nonce);

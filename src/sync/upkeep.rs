@@ -25,6 +25,8 @@ pub(super) struct Timers {
     blocked: Option<Instant>,
     is_slewing: bool,
     pub(super) adopt_at: Option<Instant>,
+    /// When the latest take-over stops being contested.
+    pub(super) claimed_until: Option<Instant>,
     /// When to try again for an effect slot, and when that was last done.
     pub(super) retry_at: Option<Instant>,
     pub(super) retried: Option<Instant>,
@@ -60,6 +62,9 @@ impl<const C: usize, const P: usize> Node<C, P> {
         if self.timers.adopt_at.take_if(is_due).is_some() {
             self.adopt();
         }
+        if self.timers.claimed_until.take_if(is_due).is_some() {
+            self.settle_claims();
+        }
         if self.timers.retry_at.take_if(is_due).is_some() {
             self.retry();
         }
@@ -81,6 +86,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             heard.map(|heard| heard.after(silence_ms).max(self.now.after(1))),
             (timers.is_slewing).then(|| self.now.after(1).max(timers.slewed.after(SLEW_EVERY_MS))),
             timers.adopt_at,
+            timers.claimed_until,
             timers.retry_at,
             timers.parameters_at,
         ])

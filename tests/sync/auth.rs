@@ -102,8 +102,12 @@ fn a_replay_is_refused_after_the_sender_restarts_or_leaves_or_falls_silent() {
     world.restart(0);
     world.set(0, DOOR, 1000);
     world.run_ms(4000);
+    assert_refused(&mut world, &recording, Refusal::Stale);
+    world.restart(0);
+    world.set(0, DOOR, 1000);
+    world.run_ms(4000);
     assert_refused(&mut world, &recording, Refusal::Unproven);
-    assert_eq!(count!(world.boards[1].events, Event::PeerJoined { .. }), 2);
+    assert_eq!(count!(world.boards[1].events, Event::PeerJoined { .. }), 3);
 
     let (mut world, recording) = recorded(Link::TwoWay);
     world.board(0).leave();
@@ -151,4 +155,20 @@ fn a_listener_refuses_replays_only_until_it_restarts() {
     world.restart(1);
     assert_eq!(world.board(1).receive(&recording[0]), Ok(()));
     assert_eq!(world.value(1, DOOR), 2000);
+}
+
+#[test]
+fn a_packet_from_an_old_boot_does_not_lock_a_listener_out() {
+    let (mut world, recording) = recorded(Link::ListenOnly);
+    world.restart(0);
+    world.restart(1);
+    world.set(0, DOOR, 1000);
+    let live = world.capture(0, 1000);
+    assert_eq!(world.board(1).receive(&recording[0]), Ok(()));
+    world.run_ms(4500);
+    world.set(0, DOOR, 1500);
+    world.run_ms(10);
+    assert_eq!(world.value(1, DOOR), 1500);
+    assert_refused(&mut world, &recording[..1], Refusal::Stale);
+    assert_refused(&mut world, &live, Refusal::Replayed);
 }

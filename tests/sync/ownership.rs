@@ -1,7 +1,7 @@
 //! Who may change a channel, and what happens when they go.
 
 use microtween::props::{Door, DoorConfig, DoorState, Leaf};
-use microtween::sync::{Error, Event, Link};
+use microtween::sync::{Config, Error, Event, Link};
 use microtween::{Channel, Ease};
 
 use crate::medium::{HOSTILE, PERFECT, UART};
@@ -231,4 +231,45 @@ fn no_remote_command_closes_a_blocked_door() {
     door.set_blocked(false);
     run(&mut world, &mut door, 2000);
     assert_eq!(door.state(), DoorState::Closed);
+}
+
+#[test]
+fn a_visitor_that_takes_a_channel_changes_it_and_leaves_at_once_is_obeyed() {
+    for key in [false, true] {
+        let configure = |config: Config| if key { config.key(KEY) } else { config };
+        let mut world = World::<8>::configured(1, PERFECT, 2, |_, config| configure(config));
+        world.set(0, DOOR, 1);
+        world.run_ms(3000);
+        let visitor = world.join(configure);
+        world.run_ms(500);
+        world.board(visitor).take_over(DOOR).unwrap();
+        world.set(visitor, DOOR, 2);
+        world.board(visitor).leave();
+        // Its first packets are lost.
+        world.boards[visitor].side = 1;
+        world.run_ms(100);
+        world.boards[visitor].side = 0;
+        world.run_ms(1900);
+        assert!(world.boards[visitor].node.has_left());
+        assert_eq!(owners(&world), [None; 3]);
+        assert_eq!([0, 1].map(|index| world.value(index, DOOR)), [2, 2]);
+    }
+}
+
+#[test]
+fn a_board_whose_greetings_are_lost_does_not_think_that_it_is_caught_up() {
+    let mut world = pair();
+    world.set(0, DOOR, 900);
+    world.run_ms(1000);
+    let joiner = world.join(|config| config);
+    world.boards[joiner].side = 1;
+    world.run_ms(400);
+    world.boards[joiner].side = 0;
+    for _ in 0..300 {
+        let board = world.board(joiner);
+        assert!(board.value(DOOR) == 900 || !board.node.is_caught_up(board.now));
+        world.run_ms(1);
+    }
+    let board = world.board(joiner);
+    assert!(board.node.is_caught_up(board.now));
 }

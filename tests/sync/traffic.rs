@@ -1,6 +1,6 @@
 //! How many bytes it takes.
 
-use microtween::sync::{Config, Event, Obstacle};
+use microtween::sync::{Config, Event, Node, Obstacle};
 use microtween::wire::Packet;
 use microtween::{Direction, Ease, Flicker, Style, Timing, pattern};
 
@@ -182,4 +182,15 @@ fn a_hundred_joiners_at_once_cause_no_storm() {
         // Their digests alone are 1,000 packets.
         assert!(taken_ms.is_some() && log.len() <= 2000 && copies <= 20);
     }
+}
+
+#[test]
+fn a_node_takes_at_most_40_bytes_a_channel_and_200_a_peer() {
+    let bare = size_of::<Node<0, 0>>();
+    let channel = (size_of::<Node<100, 0>>() - bare) / 100;
+    let peer = (size_of::<Node<0, 100>>() - bare) / 100;
+    report(format_args!(
+        "a node: {bare} bytes, {channel} a channel and {peer} a peer"
+    ));
+    assert!(channel <= 40 && peer <= 200);
 }
