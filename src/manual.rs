@@ -17,6 +17,7 @@ pages! {
     outputs: "docs/outputs.md",
     pool: "docs/pool.md",
     props: "docs/props.md",
+    protocol: "docs/protocol.md",
     sync: "docs/sync.md",
     values: "docs/values.md",
 }

@@ -178,8 +178,8 @@ impl<T: Lerp + WireValue> WithTracks<'_, T> {
                 if same_pace && gap <= rounding_ms(&run) {
                     return Ok(());
                 }
-                // A late pause or change of speed moves it a little. So does a seek or a fresh
-                // start of the same motion, which only their pace tells from those.
+                // A late pause or change of speed moves it, and its cues go on. A move at the same
+                // pace is a seek or, back to the beginning, a fresh start of the same motion.
                 let has_jumped: bool = same_pace && gap > END_SLACK_MS;
                 let has_restarted: bool =
                     has_jumped && has_just_begun && run.position < old.position;
