@@ -59,6 +59,8 @@ fn an_application_s_own_type_goes_by_its_id() {
 #[test]
 fn colours_have_containers_2_and_3() {
     assert_travels(rgb::Rgb::new(1_u8, 2, 3), "0f 20 03", "01 02 03");
+    let pairs = rgb::Rgb::new([1_u8, 2], [3, 4], [5, 6]);
+    assert_travels(pairs, "0f fa6c 06", "0102 0304 0506");
     assert_travels(
         rgb::Rgba::new(1_u16, 2, 3, 4),
         "0f 32 08",
