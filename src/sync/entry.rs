@@ -118,7 +118,9 @@ impl Entry {
     /// No pool has its channel any more.
     pub(super) fn remove(&mut self, us: NodeId) {
         let has_news: bool = self.is(flag::NEWS) || self.speaker == Some(us);
+        let tells: bool = self.is(flag::TELL_OWNER) || self.owner() == Some(us);
         self.flags = self.flags & flag::KNOWN | flag::REMOVED;
+        self.set(flag::TELL_OWNER, tells);
         self.set(flag::NEWS, has_news);
         self.obstacle = None;
         self.orphan();

@@ -43,10 +43,12 @@ pub enum Error {
     Busy,
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Owned(owner) => return write!(f, "node {owner} owns the channel"),
+impl Error {
+    /// What is wrong, in words.
+    #[must_use]
+    pub const fn message(&self) -> &'static str {
+        match self {
+            Self::Owned(_) => "another node owns the channel",
             Self::PacketLimit => "the packet limit must be from 28 bytes (40 with a key) to 250",
             Self::Period => "the period must be from 100 ms to 10 minutes",
             Self::Silence => "the silence must be from two periods to an hour",
@@ -57,7 +59,16 @@ impl fmt::Display for Error {
             Self::CannotSend => "the node only listens, or has left",
             Self::TooLarge => "it does not fit in a packet",
             Self::Busy => "too much is waiting to be sent",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Owned(owner) => write!(f, "node {owner} owns the channel"),
+            _ => f.write_str(self.message()),
+        }
     }
 }
 
@@ -98,10 +109,12 @@ pub enum Refusal {
     PeerTableFull,
 }
 
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Malformed(error) => return error.fmt(f),
+impl Refusal {
+    /// What is wrong, in words.
+    #[must_use]
+    pub const fn message(&self) -> &'static str {
+        match self {
+            Self::Malformed(error) => error.message(),
             Self::OtherGroup => "the packet is for another group",
             Self::Unauthentic => "the packet's sender and this node do not have the same key",
             Self::Replayed => "the packet has been seen before",
@@ -109,7 +122,16 @@ impl fmt::Display for Refusal {
             Self::Stale => "the packet is too old",
             Self::DuplicateId => "another node has this node's id",
             Self::PeerTableFull => "the node has no room for another peer (its second parameter)",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed(error) => error.fmt(f),
+            _ => f.write_str(self.message()),
+        }
     }
 }
 

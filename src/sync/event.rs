@@ -23,7 +23,8 @@ pub enum Event {
         /// Which.
         peer: NodeId,
     },
-    /// Another node took the channel, perhaps from this one, or released it.
+    /// Another node took the channel, perhaps from this one, or released it. Or this node owned it,
+    /// and it is no longer in the pools that the node is given.
     #[non_exhaustive]
     OwnerChanged {
         /// The channel.

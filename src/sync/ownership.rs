@@ -62,7 +62,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         channel: Channel,
         now: Instant,
     ) -> Result<(), Error> {
-        self.keep_up(&mut Stores::new(pools), now);
+        self.glance(&mut Stores::new(pools), now);
         let us: NodeId = self.id();
         let entry: Option<&mut Entry> = self.entries.get_mut(channel);
         if !entry.is_some_and(|entry| release(entry, us)) {
@@ -75,7 +75,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
     /// Releases every channel, repeats that, and then says goodbye. Go on sending its packets until
     /// it [has left](Self::has_left), which takes under a second, or two just after a take-over.
     pub fn leave(&mut self, pools: &mut impl Pools, now: Instant) {
-        self.keep_up(&mut Stores::new(pools), now);
+        self.glance(&mut Stores::new(pools), now);
         let us: NodeId = self.id();
         for entry in self.entries.all_mut() {
             release(entry, us);
@@ -101,7 +101,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         now: Instant,
     ) -> Result<(), Error> {
         self.check_sends()?;
-        self.keep_up(stores, now);
+        self.glance(stores, now);
         stores
             .with(channel, |_, _| ())
             .ok_or(Error::UnknownChannel)?;

@@ -7,7 +7,8 @@ use crate::{Channel, Instant};
 /// What a [`Node`](super::Node) keeps in step: a [`Pool`](crate::Pool), one
 /// [with tracks](crate::Pool::with_tracks), [`Objects`](super::Objects), or a tuple or array of these.
 ///
-/// Pass the same ones to every call, and give a channel number to only one of them.
+/// Pass them all to `receive`, `update` and `poll_transmit`: a channel that is missing there counts
+/// as removed. If two have the same channel number, only the first one's is kept in step.
 ///
 /// ```
 /// use microtween::sync::{Config, Node, NodeId, Objects};

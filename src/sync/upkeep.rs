@@ -35,6 +35,8 @@ pub(super) struct Timers {
     /// When a full peer table was last reported, and when an owner last made way in it.
     pub(super) reported_full: Option<Instant>,
     pub(super) evicted: Option<Instant>,
+    /// The next call must look at every channel, whether or not a pool says that it has changed.
+    must_look: bool,
     /// The first channel that found no room.
     left_out: Option<Channel>,
 }
@@ -48,12 +50,20 @@ impl<const C: usize, const P: usize> Node<C, P> {
         self.keep_up(&mut Stores::new(pools), now);
     }
 
-    /// Every call that is given the pools begins with this.
+    /// What a call about ownership begins with. It may have been given only some of the pools.
+    pub(super) fn glance(&mut self, stores: &mut Stores<'_>, now: Instant) {
+        self.now = self.now.max(now).max(stores.clock());
+        self.notice(stores, false);
+        self.expire(stores);
+        self.timers.must_look = true;
+    }
+
+    /// What every other call that is given the pools begins with.
     pub(super) fn keep_up(&mut self, stores: &mut Stores<'_>, now: Instant) {
         let shown: Instant = stores.clock();
         self.now = self.now.max(now).max(shown);
         let now: Instant = self.now;
-        self.notice(stores);
+        self.notice(stores, true);
         if now.elapsed_since(self.timers.slewed) >= SLEW_EVERY_MS {
             self.slew(stores, shown);
         }
@@ -92,9 +102,11 @@ impl<const C: usize, const P: usize> Node<C, P> {
         ])
     }
 
-    /// Looks for what the application has done to the pools.
-    fn notice(&mut self, stores: &mut Stores<'_>) {
-        let mut changed: bool = self.timers.left_out.is_some() && self.has_room();
+    /// Looks for what the application has done to the pools. Only if they `are_all` of them does a
+    /// missing channel count as removed.
+    fn notice(&mut self, stores: &mut Stores<'_>, are_all: bool) {
+        let mut changed: bool = core::mem::take(&mut self.timers.must_look)
+            || self.timers.left_out.is_some() && self.has_room();
         stores.each(|store| changed |= store.take_any_changed());
         if self.life == Life::New {
             (self.life, changed) = (Life::Running, true);
@@ -103,7 +115,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             return;
         }
         for index in 0..self.entries.all().len() {
-            self.notice_entry(stores, index);
+            self.notice_entry(stores, index, are_all);
         }
         let (mut inserted, mut left_out): (bool, Option<Channel>) = (false, None);
         stores.each(|store| {
@@ -134,7 +146,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         self.entries.all().iter().any(Entry::is_spent)
     }
 
-    fn notice_entry(&mut self, stores: &mut Stores<'_>, index: usize) {
+    fn notice_entry(&mut self, stores: &mut Stores<'_>, index: usize, are_all: bool) {
         let (us, now): (NodeId, Instant) = (self.id(), self.now);
         let Some(entry) = self.entries.all_mut().get_mut(index) else {
             return;
@@ -146,7 +158,10 @@ impl<const C: usize, const P: usize> Node<C, P> {
             (store.take_change(at), store.is_held(at))
         });
         let Some((change, is_held)) = seen.filter(|_| !entry.is(flag::REMOVED)) else {
-            return entry.remove(us);
+            if are_all {
+                entry.remove(us);
+            }
+            return;
         };
         let was_held: bool = entry.set(flag::HELD, is_held);
         if change.is_some() {

@@ -23,14 +23,22 @@ pub enum FrameError {
     BufferTooSmall,
 }
 
-impl fmt::Display for FrameError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl FrameError {
+    /// What is wrong, in words.
+    #[must_use]
+    pub const fn message(&self) -> &'static str {
+        match self {
             Self::TooShort => "the frame is cut short",
             Self::TooLong => "the frame holds more than 250 bytes",
             Self::Checksum => "the frame's checksum does not match",
             Self::BufferTooSmall => "the buffer must be 7 bytes longer than the packet",
-        })
+        }
+    }
+}
+
+impl fmt::Display for FrameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
     }
 }
 
@@ -65,12 +73,12 @@ pub enum PacketError {
     Motion,
 }
 
-impl fmt::Display for PacketError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Version(version) => {
-                return write!(f, "the packet is in version {version} of the format, not 1");
-            }
+impl PacketError {
+    /// What is wrong, in words.
+    #[must_use]
+    pub const fn message(&self) -> &'static str {
+        match self {
+            Self::Version(_) => "the packet is in another version of the format",
             Self::TooLong => "the packet is too long",
             Self::Truncated => "the packet ends in the middle of a field",
             Self::Overlong => "a record has bytes after its last field",
@@ -78,7 +86,18 @@ impl fmt::Display for PacketError {
             Self::Revisions => "the packet's revisions do not add up",
             Self::Message => "a name or its parameters are past their limits",
             Self::Motion => "a motion's curve, timing, pattern or limits make no sense",
-        })
+        }
+    }
+}
+
+impl fmt::Display for PacketError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Version(version) => {
+                write!(f, "the packet is in version {version} of the format, not 1")
+            }
+            _ => f.write_str(self.message()),
+        }
     }
 }
 

@@ -81,6 +81,7 @@ impl<'a> Packet<'a> {
     /// # Errors
     ///
     /// `buffer` is too small.
+    #[doc(hidden)] // For the tests and the fuzzers, which check that decoding loses nothing.
     pub fn write<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], PacketError> {
         let mut writer: Writer<'b> = Writer::new(buffer);
         self.header.write(&mut writer);

@@ -188,6 +188,7 @@ fn channels_past_the_nodes_capacity_are_reported() {
     let event = node.poll_event();
     assert!(matches!(event, Some(Event::ChannelTableFull { channel, .. }) if channel == third));
     pool.remove(first, now).unwrap();
+    node.update(&mut pool, now);
     assert_eq!(node.own(&mut pool, third, now), Ok(()));
 }
 

@@ -5,7 +5,7 @@ use microtween::sync::{Config, Error, Event, Link};
 use microtween::{Channel, Ease};
 
 use crate::medium::{HOSTILE, PERFECT, UART};
-use crate::world::{World, id};
+use crate::world::{TURRET, World, id};
 use crate::{DOOR, KEY, count, crowd, linear, pair};
 
 fn owners(world: &World) -> Vec<Option<u16>> {
@@ -176,6 +176,13 @@ fn a_channel_that_its_owner_removes_is_nobodys() {
     board.pool.remove(DOOR, board.now).unwrap();
     world.run_ms(10);
     assert_eq!((owners(&world), world.value(1, DOOR)), (vec![None; 2], 900));
+    assert_eq!(
+        count!(
+            world.boards[0].events,
+            Event::OwnerChanged { owner: None, .. }
+        ),
+        1
+    );
 }
 
 #[test]
@@ -272,4 +279,25 @@ fn a_board_whose_greetings_are_lost_does_not_think_that_it_is_caught_up() {
     }
     let board = world.board(joiner);
     assert!(board.node.is_caught_up(board.now));
+}
+
+#[test]
+fn a_call_about_one_channel_needs_only_that_channels_pool() {
+    let mut world = pair();
+    let board = world.board(0);
+    board.node.own(&mut board.pool, DOOR, board.now).unwrap();
+    board.pool.set(DOOR, 900, board.now).unwrap();
+    board
+        .node
+        .own(&mut board.objects, TURRET, board.now)
+        .unwrap();
+    board
+        .node
+        .release(&mut board.objects, TURRET, board.now)
+        .unwrap();
+    world.run_ms(10);
+    assert_eq!(
+        (owners(&world), world.value(1, DOOR)),
+        (vec![Some(0); 2], 900)
+    );
 }
