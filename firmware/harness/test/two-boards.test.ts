@@ -75,8 +75,9 @@ test("the second board's door and lamps keep in step with the first's", () => {
     assertNear(duty(second, PIN.lamp, atMs), duty(first, PIN.lamp, atMs), 1e-4, "the tube");
     assertNear(duty(second, PIN.candle, atMs), duty(first, PIN.candle, atMs), 0.03, "the candle");
   }
-  assert.equal(pops.length, 3);
-  assert.equal(second.pulses(PIN.pop, 2000).length, 3);
+  // The tube starts at 1 s, and pops 2 s into each lap of 3.2 s.
+  assert.equal(pops.length, 2);
+  assert.equal(second.pulses(PIN.pop, 2000).length, 2);
   second.pulses(PIN.pop, 2000).forEach(({ atMs }, lap) => {
     assertNear(atMs, pops[lap]?.atMs ?? 0, TICK_MS + 1, "a pop");
   });
@@ -146,7 +147,10 @@ for (const restarts of ["first", "second"] as const) {
       for (const pin of LEAVES) {
         const closing = stroke(() => 1, closesMs + (pin === PIN.left ? STAGGER_MS : 0), 0);
         assertInStep(first, pin, closing, 8300, 10_800);
-        assertInStep(second, pin, closing, 9000, 10_800);
+        // Two frames in five are lost, so now and then every repeat is, and the repair takes longer.
+        const heardMs = second.pulses(pin, 8000)[0]?.atMs ?? Number.NaN;
+        assert.ok(heardMs < 10_000, `seed ${seed}: heard at ${heardMs} ms`);
+        assertInStep(second, pin, closing, Math.max(9000, heardMs + 400), 10_800);
       }
       assert.ok(badFrames(first) + badFrames(second) > 0);
     }
