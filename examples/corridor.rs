@@ -75,7 +75,7 @@ fn run() -> Result<Vec<Frame>, Box<dyn Error>> {
         pool.insert(Channel::new(number), 0)?;
     }
     for ((tube, _), offset_ms) in TUBES.into_iter().zip([0, 700, 1300]) {
-        pool.play(tube, FAILING.smoothed().offset(offset_ms), boot)?;
+        pool.play(tube, FAILING.smoothed().offset_ms(offset_ms), boot)?;
     }
     pool.play(FLAME, CANDLE, boot)?;
     pool.set(LIGHTNING, u16::MAX, boot)?;

@@ -102,7 +102,7 @@ impl<T: Lerp> Flicker<T> {
     /// Begins `offset_ms` into the pattern, so that lamps which share it are out of step. Cues
     /// before that point do not fire.
     #[must_use]
-    pub const fn offset(mut self, offset_ms: u32) -> Self {
+    pub const fn offset_ms(mut self, offset_ms: u32) -> Self {
         self.offset_ms = offset_ms;
         self
     }

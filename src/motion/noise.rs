@@ -13,7 +13,7 @@ const OCTAVES: [(u32, u32, i32); 3] = [(10, 0, 3), (8, 85, 3), (6, 21, 2)];
 /// A candle flame: mostly near its bright value, with dips towards its dim one.
 ///
 /// It depends on the seed and the clock alone, not on when it was started. So equal seeds agree on
-/// every board that shares a clock or is in sync, and other seeds are independent. Change its pace
+/// every board that shares a clock or follows the channel, and other seeds are independent. Change its pace
 /// with [`Pool::set_speed`](crate::Pool::set_speed).
 ///
 /// ```

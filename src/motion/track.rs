@@ -168,7 +168,7 @@ impl<T: Lerp> Track<T> {
     /// The same track, begun `offset_ms` in, so that many channels can share it out of step. Cues
     /// before that point do not fire.
     #[must_use]
-    pub const fn offset(mut self, offset_ms: u32) -> Self {
+    pub const fn offset_ms(mut self, offset_ms: u32) -> Self {
         self.offset_ms = offset_ms;
         self
     }

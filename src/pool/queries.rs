@@ -1,6 +1,5 @@
 //! What a pool can be asked.
 
-use super::slot::{Slot, flag};
 use super::{Channel, Ending, MotionId, Pool, Reader, State};
 use crate::time::Instant;
 use crate::value::{Lerp, Moving};
@@ -76,8 +75,7 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
     /// The id of the channel's motion, if it has one.
     #[must_use]
     pub fn motion_id(&self, channel: Channel) -> Option<MotionId> {
-        let slot: &Slot<T> = self.reader().slot(channel)?;
-        slot.is(flag::RUNNING).then_some(slot.stamp.id())
+        self.reader().slot(channel)?.motion_id()
     }
 
     /// How the last motion to end on this channel ended, if one has.

@@ -1,6 +1,6 @@
 //! One channel: its value, and a plain tween in as few bytes as will hold it.
 
-use super::event::Stamp;
+use super::event::{MotionId, Stamp};
 use crate::ease::{Ease, Fraction, Kernel, Packed, Stretch, Sweep};
 use crate::motion::{Blend, Lap, Phase, Schedule, Timing};
 use crate::time::Instant;
@@ -89,6 +89,10 @@ impl<T> Slot<T> {
     /// Whether [`step`](Self::step) may do.
     pub(super) const fn is_quick(&self) -> bool {
         self.is(flag::STRIDE)
+    }
+
+    pub(super) fn motion_id(&self) -> Option<MotionId> {
+        self.is(flag::RUNNING).then_some(self.stamp.id())
     }
 
     pub(super) const fn effect_index(&self) -> Option<usize> {

@@ -27,9 +27,12 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
     }
 
     /// The same as [`start`](Self::start), unless the channel is heading for `goal` or rests on
-    /// it. So it is safe to call on every pass of a loop. It gives an id if it started a tween.
+    /// it. So it is safe to call on every pass of a loop. It gives the id of the motion that is
+    /// heading there, or `None` if the channel rests there.
     ///
-    /// Timings are not compared, and a paused motion that is heading for `goal` stays paused.
+    /// Timings are not compared, and a paused motion that is heading for `goal` stays paused. A
+    /// tween that reverses keeps its goal on the way back and ends elsewhere, so the next call
+    /// starts it again.
     ///
     /// # Errors
     /// [`Error::UnknownChannel`] or [`Error::NotOwner`].
@@ -262,12 +265,8 @@ impl<T: Lerp> View<'_, T> {
     {
         let index: usize = self.reader().find_own(channel)?;
         self.touch(index, now)?;
-        match self
-            .slots
-            .get(index)
-            .and_then(|slot| self.reader().goal(slot))
-        {
-            Some(present) if present == goal => Ok(None),
+        match self.slots.get(index) {
+            Some(slot) if self.reader().goal(slot) == Some(goal) => Ok(slot.motion_id()),
             _ => self.start(channel, goal, timing, now).map(Some),
         }
     }

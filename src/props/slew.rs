@@ -5,11 +5,12 @@
 
 use crate::{Instant, math};
 
-/// A longer gap between updates is a sleep or a stall. The mechanism stood still during it, so
-/// it must not buy a large step.
+/// The mechanism stands still between updates, so a long gap must not buy a large step. Under way,
+/// a gap is a slow tick or a stall, and counts as this much at most.
 const LONGEST_TICK_MS: u64 = 100;
 
-/// What such a gap counts as, and how soon a lagging mechanism asks for its next update.
+/// What a longer gap counts as at rest, where it is a sleep, and how soon a lagging mechanism asks
+/// for its next update.
 pub(crate) const TICK_MS: u64 = 20;
 
 /// A speed limit, in 2⁻¹⁶ counts a millisecond.
@@ -39,11 +40,11 @@ impl SlewRate {
         }
     }
 
-    fn reach(self, elapsed_ms: u64) -> u32 {
-        let ms: u64 = if elapsed_ms > LONGEST_TICK_MS {
-            TICK_MS
-        } else {
-            elapsed_ms
+    fn reach(self, elapsed_ms: u64, is_under_way: bool) -> u32 {
+        let ms: u64 = match elapsed_ms {
+            ..=LONGEST_TICK_MS => elapsed_ms,
+            _ if is_under_way => LONGEST_TICK_MS,
+            _ => TICK_MS,
         };
         if self == Self::UNLIMITED {
             u32::MAX
@@ -60,6 +61,8 @@ pub(crate) struct Slew {
     /// In 2⁻¹⁶ counts, so that a slow limit and a fast tick still add up to motion.
     position: u32,
     updated: Instant,
+    /// It had not reached its goal by then, or is known to have further to go.
+    pub(crate) is_under_way: bool,
 }
 
 impl Slew {
@@ -67,6 +70,7 @@ impl Slew {
         Self {
             position: (position as u32) << 16,
             updated: now,
+            is_under_way: false,
         }
     }
 
@@ -81,7 +85,7 @@ impl Slew {
 
     #[must_use]
     pub(crate) fn toward(self, goal: u16, rate: SlewRate, now: Instant) -> Self {
-        let reach: u32 = rate.reach(now.elapsed_since(self.updated));
+        let reach: u32 = rate.reach(now.elapsed_since(self.updated), self.is_under_way);
         let goal: u32 = u32::from(goal) << 16;
         let position: u32 = if goal > self.position {
             self.position.saturating_add(reach).min(goal)
@@ -91,6 +95,7 @@ impl Slew {
         Self {
             position,
             updated: now.max(self.updated),
+            is_under_way: position != goal,
         }
     }
 }

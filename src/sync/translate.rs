@@ -63,7 +63,7 @@ pub(super) fn motion_of<T: Lerp + WireValue>(
         Action::Track { id } => {
             let track: Option<&Track<T>> = tracks.iter().find(|track| track.id() == id);
             // The position counts the owner's offset already.
-            let track: Track<T> = track.ok_or(Obstacle::MissingTrack(id))?.offset(0);
+            let track: Track<T> = track.ok_or(Obstacle::MissingTrack(id))?.offset_ms(0);
             Motion::Track(track, Some(first?))
         }
         Action::Glide(launch) => Motion::Glide(path(launch).ok_or(Obstacle::Unsupported)?),

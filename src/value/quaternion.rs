@@ -82,7 +82,7 @@ fn turn(from: Quaternion, to: Quaternion) -> ([f32; 3], f32) {
     ([x / sin, y / sin, z / sin], angle_of(sin, cos))
 }
 
-/// Slerp: about one axis, at a steady rate, the short way. Between the ends the result has unit
+/// Slerp: about one axis, at a steady rate, the short way. Between unequal ends the result has unit
 /// length even if they do not.
 impl Lerp for Quaternion {
     fn lerp(self, to: Self, fraction: Fraction) -> Self {

@@ -90,7 +90,7 @@ fn smoothing_fades_small_changes_and_keeps_sharp_jumps() {
 
 #[test]
 fn any_rate_and_phase_stay_exact_for_years() {
-    let lamp = flicker("abc").rate(7, 1000).unwrap().offset(143);
+    let lamp = flicker("abc").rate(7, 1000).unwrap().offset_ms(143);
     let years = 3000 * 100_000_000;
     assert_eq!(
         [0, 142, 143, years + 142, years + 143].map(|ms| lamp.value_after(ms)),

@@ -25,7 +25,7 @@ fn act(pool: &mut Pair<i32>, kind: u8, ms: u64, rng: &mut Rng) {
     let (goal, timing) = (rng.i32(-99_000..99_000), any::timing(rng, 11));
     let lamp = Flicker::new(pattern!("2mmPnaQRzy"), 0, goal, 'y')
         .unwrap()
-        .offset(rng.u32(..500));
+        .offset_ms(rng.u32(..500));
     let heart = Pulse::new(
         0,
         70_000,
@@ -47,7 +47,7 @@ fn act(pool: &mut Pair<i32>, kind: u8, ms: u64, rng: &mut Rng) {
             .map(drop),
         2 => pool.home(channel, TARGET, goal, timing, now).map(drop),
         3 => pool
-            .play(channel, TRACK.offset(rng.u32(..900)), now)
+            .play(channel, TRACK.offset_ms(rng.u32(..900)), now)
             .map(drop),
         4 => pool
             .play(

@@ -42,7 +42,7 @@ fn an_intro_begins_from_the_present_value_and_plays_once() {
 fn channels_share_a_track_out_of_step() {
     let mut pool = resting(0);
     pool.play(A, LOOP, at(0)).unwrap();
-    pool.play(B, LOOP.offset(150), at(0)).unwrap();
+    pool.play(B, LOOP.offset_ms(150), at(0)).unwrap();
     assert_eq!(events(&mut pool), []);
     assert!((0..1000).all(|ms| pool.value_at(B, at(ms)) == pool.value_at(A, at(ms + 150))));
 }
@@ -81,7 +81,7 @@ fn after_a_stall_of_many_loops_the_last_cues_fire_and_the_rest_are_counted() {
 fn cues_that_were_due_still_fire_when_the_motion_is_replaced() {
     let mut pool = resting(0);
     pool.play(A, LOOP, at(0)).unwrap();
-    pool.play(B, LOOP.offset(100), at(0)).unwrap();
+    pool.play(B, LOOP.offset_ms(100), at(0)).unwrap();
     pool.pause(B, at(0)).unwrap();
     events(&mut pool);
     pool.play(A, ONCE, at(250)).unwrap();

@@ -113,6 +113,17 @@ fn time_asleep_does_not_buy_a_jump() {
 }
 
 #[test]
+fn a_slow_tick_in_mid_ramp_counts_as_100_ms() {
+    let pwm = Pwm::new(20_000);
+    let mut servo = Servo::new(&pwm, HOBBY.slew_us_per_s(1000)).unwrap();
+    servo.set_position_us(1000, at(0)).unwrap();
+    for ms in [100, 201, 5000] {
+        servo.set_position_us(2000, at(ms)).unwrap();
+    }
+    assert_eq!(pwm.take(), [1000, 1100, 1200, 1300]);
+}
+
+#[test]
 fn it_releases_after_resting_and_wakes_for_a_new_position() {
     let pwm = Pwm::new(20_000);
     let mut servo = Servo::new(&pwm, HOBBY.release_after_ms(500)).unwrap();

@@ -106,7 +106,7 @@ fn a_repeated_ensure_starts_one_tween() {
         ids.extend(pool.ensure(A, 200, linear(1000), at(ms)).unwrap());
         assert_eq!(u64::from(read(&mut pool, ms)), ms.min(1000) / 5);
     }
-    assert_eq!(ids.len(), 1);
+    assert_eq!(ids, [ids[0]; 100]);
     assert_eq!(endings(&mut pool), [(ids[0], Completed)]);
 }
 

@@ -50,9 +50,9 @@ fn velocity_is_zero_in_a_pause_and_at_rest() {
 #[test]
 fn ensure_leaves_a_paused_motion_paused_whatever_the_timing() {
     let mut pool = resting(0_u8);
-    pool.start(A, 100, linear(100), at(0)).unwrap();
+    let id = pool.start(A, 100, linear(100), at(0)).unwrap();
     pool.pause(A, at(30)).unwrap();
-    assert_eq!(pool.ensure(A, 100, linear(5), at(40)), Ok(None));
+    assert_eq!(pool.ensure(A, 100, linear(5), at(40)), Ok(Some(id)));
     assert_eq!(
         (read(&mut pool, 500), pool.state(A)),
         (30, Some(State::Paused))

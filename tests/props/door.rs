@@ -1,5 +1,7 @@
 use microtween::props::DoorState::{Blocked, Closed, Closing, Open, Opening, Stopped};
 use microtween::props::{Door, DoorConfig, DoorState, Leaf, PropError};
+use microtween::sync::{Config, Node, NodeId};
+use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{Channel, Direction, Ease, Ending, Error, Event, Pool, Style, Timing};
 
 use crate::at;
@@ -260,6 +262,64 @@ fn it_starts_from_a_saved_position() {
     pool.insert(A, 1600).unwrap();
     let door = Door::new(SINGLE, &mut pool).unwrap();
     assert_eq!((door.state(), door.positions()), (Stopped, [1600]));
+}
+
+#[test]
+fn found_open_it_closes_by_itself_only_if_it_has_a_presence_sensor() {
+    for (saved_us, closed_ms) in [(2000, 2500), (1600, 1700)] {
+        for has_sensor in [false, true] {
+            let mut rig = Rig::new(SINGLE);
+            rig.pool.set(A, saved_us, at(0)).unwrap();
+            rig.door = Door::new(SINGLE, &mut rig.pool).unwrap();
+            if has_sensor {
+                rig.door.set_presence(false);
+            }
+            rig.run_to(60_000);
+            let closes = [(500, Closing), (closed_ms, Closed)];
+            assert_eq!(rig.changes, if has_sensor { &closes[..] } else { &[] });
+        }
+    }
+}
+
+#[test]
+fn a_follower_closes_a_door_that_its_lost_owner_left_open() {
+    let node = |id| Node::<1, 1>::new(Config::new(NodeId::new(id)), 7, at(0)).unwrap();
+    let (mut owner, mut follower) = (node(1), node(2));
+    let (mut there, mut here) = (Rig::new(SINGLE), Rig::new(SINGLE));
+    here.door.set_presence(false);
+    owner.own(&mut there.pool, A, at(0)).unwrap();
+    tell!(there, open).unwrap();
+    let mut buffer = [0; MAX_PACKET_BYTES];
+    let mut lost_ms = None;
+    for ms in (0..30_000).step_by(10) {
+        while let Some(packet) = owner.poll_transmit(&mut there.pool, &mut buffer, at(ms)) {
+            if ms < 10_000 {
+                follower.receive(&mut here.pool, packet, at(ms)).unwrap();
+            }
+        }
+        here.ms = ms;
+        follower.update(&mut here.pool, at(ms));
+        lost_ms = lost_ms.or(follower.owner(A).is_none().then_some(ms));
+        here.run_to(ms);
+    }
+    let lost_ms = lost_ms.unwrap();
+    assert!(lost_ms > 10_000);
+    assert_eq!(
+        here.changes[2..],
+        [(lost_ms + 500, Closing), (lost_ms + 2500, Closed)]
+    );
+}
+
+#[test]
+fn a_slow_tick_does_not_slow_the_swing() {
+    for tick in [100, 101, 125, 250] {
+        let mut rig = Rig::new(SINGLE);
+        tell!(rig, open).unwrap();
+        for ms in (0..1000).step_by(tick) {
+            rig.door.update(&mut rig.pool, at(ms)).unwrap();
+            assert_eq!(rig.door.positions(), [1000 + ms as u16], "every {tick} ms");
+        }
+    }
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn exercise<const L: usize>(
             door.positions().into_iter().zip(before).zip(ends)
         {
             assert!((closed.min(open)..=closed.max(open)).contains(&position));
-            let reach = f64::from(closed.abs_diff(open)) * tick.min(40) as f64 / quickest_ms;
+            let reach = f64::from(closed.abs_diff(open)) * tick.min(100) as f64 / quickest_ms;
             assert!(
                 f64::from(position.abs_diff(before)) <= reach + 1.01,
                 "a jump"

@@ -71,14 +71,14 @@ fn every_motion_is_the_same_on_a_follower_and_a_late_joiner_through_a_pause_and_
         }),
         ("custom flicker", |pool, now| {
             let flicker = Flicker::new(pattern!("3abcQzzkmn"), 5, 900, 'x').unwrap();
-            pool.play(DOOR, flicker.smoothed().offset(1234), now)
+            pool.play(DOOR, flicker.smoothed().offset_ms(1234), now)
                 .unwrap();
         }),
         ("noise", |pool, now| {
             pool.play(DOOR, Noise::candle(7, 0, 60_000), now).unwrap();
         }),
         ("track", |pool, now| {
-            pool.play(DOOR, TRACKS[0].offset(450), now).unwrap();
+            pool.play(DOOR, TRACKS[0].offset_ms(450), now).unwrap();
         }),
         ("glide", |pool, now| {
             pool.glide(DOOR, 60_000, Limits::new(5000, 3000).unwrap(), now)

@@ -132,3 +132,9 @@ fn an_angle_keeps_the_units_that_it_was_given() {
     );
     assert_eq!(Angle::from_radians(f32::NAN).to_bits(), 0);
 }
+
+#[cfg(all(feature = "defmt", feature = "rgb"))]
+const _A_POOL_OF_COLOURS_CAN_BE_LOGGED: () = {
+    const fn assert_format<T: defmt::Format>() {}
+    assert_format::<microtween::Pool<rgb::Rgb<u8>, 1>>();
+};

@@ -117,7 +117,7 @@ fn a_position_and_a_pace() {
 fn homing_and_a_track() {
     let home = |pool: &mut Servos| pool.home(DOOR, Target::new(3), 2000, LINEAR, NOW);
     assert_means(home, 10, "07 02 00 00 e807 03 e803 d007", (100, 1100));
-    let nod = |pool: &mut Servos| pool.play(DOOR, TRACKS[0].offset(250), NOW);
+    let nod = |pool: &mut Servos| pool.play(DOOR, TRACKS[0].offset_ms(250), NOW);
     assert_means(nod, 10, "07 42 fa01 03 ac02 e803", (50, 1300));
 }
 

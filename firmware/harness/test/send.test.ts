@@ -21,7 +21,7 @@ test("`microtween send` takes a leaf from the board, moves its servo and gives i
     });
     assert.deepEqual(await once(send, "exit"), [0, null]);
   });
-  board.runUntil(board.nowMs + 2000);
+  board.runUntil(board.nowMs + 1000);
 
   const widths = board.pulses(PIN.left, 3000).map(({ widthUs }) => Math.round(widthUs));
   assert.equal(widths.at(-1), 1800);

@@ -131,26 +131,27 @@ for (const restarts of ["first", "second"] as const) {
       const boards = pair(100);
       const { first, second, rig } = boards;
       rig.noise = lossy(0.005, seed);
-      press(rig, first, 3000);
+      rig.runUntil(3000);
+      first.setInput(PIN.presence, true);
       rig.runUntil(3700 + 3.3 * seed);
       boards[restarts].restart();
-      rig.runUntil(8000);
+      rig.runUntil(7995);
       for (const pin of LEAVES) {
         assertNear(lastPulseUs(first, pin), pulseUs(pin, 1), 1, `seed ${seed}, the first board`);
         assertNear(lastPulseUs(second, pin), pulseUs(pin, 1), 1, `seed ${seed}, the second board`);
       }
 
       // The next swing is in step too, once a packet has got through and the leaf has caught up.
-      press(rig, first, 8000);
-      rig.runUntil(11_000);
-      const closesMs = tickAfter(first, 7995);
+      first.setInput(PIN.presence, false);
+      rig.runUntil(14_000);
+      const closesMs = tickAfter(first, 10_995);
       for (const pin of LEAVES) {
         const closing = stroke(() => 1, closesMs + (pin === PIN.left ? STAGGER_MS : 0), 0);
-        assertInStep(first, pin, closing, 8300, 10_800);
+        assertInStep(first, pin, closing, 11_300, 13_800);
         // Two frames in five are lost, so now and then every repeat is, and the repair takes longer.
-        const heardMs = second.pulses(pin, 8000)[0]?.atMs ?? Number.NaN;
-        assert.ok(heardMs < 10_000, `seed ${seed}: heard at ${heardMs} ms`);
-        assertInStep(second, pin, closing, Math.max(9000, heardMs + 400), 10_800);
+        const heardMs = second.pulses(pin, 11_000)[0]?.atMs ?? Number.NaN;
+        assert.ok(heardMs < 13_000, `seed ${seed}: heard at ${heardMs} ms`);
+        assertInStep(second, pin, closing, Math.max(12_000, heardMs + 400), 13_800);
       }
       assert.ok(badFrames(first) + badFrames(second) > 0);
     }

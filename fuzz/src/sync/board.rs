@@ -241,7 +241,7 @@ impl Board {
                 .play(channel, Noise::candle(7, 0, value), now)
                 .map(drop),
             25 => pool
-                .play(channel, input.pick(&TRACKS).offset(value as u32), now)
+                .play(channel, input.pick(&TRACKS).offset_ms(value as u32), now)
                 .map(drop),
             26 => {
                 let flicker = Flicker::new(input.letters().parse().unwrap(), 0, value, 'z')?;

@@ -77,7 +77,10 @@ pub struct Door<const L: usize> {
     /// The way that it last went.
     way: Way,
     countdown: Countdown,
-    present: bool,
+    /// `None` on a door that has no presence sensor.
+    present: Option<bool>,
+    /// The leaves are as they were found, or as another board left them.
+    inherited: bool,
     obstructed: bool,
     locked: bool,
     kept_open: bool,
@@ -120,7 +123,8 @@ impl<const L: usize> Door<L> {
             reported: DoorState::Closed,
             way: Way::Close,
             countdown: Countdown::Off,
-            present: false,
+            present: None,
+            inherited: true,
             obstructed: false,
             locked: false,
             kept_open: false,
@@ -140,8 +144,11 @@ impl<const L: usize> Door<L> {
     /// Says whether anyone is near, as from a motion sensor or
     /// [`Zone::is_occupied`](super::Zone::is_occupied). The door opens while they are, unless it is
     /// locked or stopped.
+    ///
+    /// A door that is told this also closes by itself if it is found open: at start-up, or when it
+    /// stops following another board. Any other waits for a command.
     pub const fn set_presence(&mut self, present: bool) {
-        self.present = present;
+        self.present = Some(present);
     }
 
     /// Says whether something is in the doorway, as from a light beam.
@@ -154,6 +161,8 @@ impl<const L: usize> Door<L> {
 
     /// Acts on the sensors and brings the leaves to `now`. It gives the state if that differs from
     /// the last one that it gave, which is the moment to fire a latch.
+    ///
+    /// While it moves, call this at least every 100 ms. The slew limit counts a longer gap as that.
     ///
     /// # Errors
     /// [`Error::UnknownChannel`] if a leaf's channel has been removed.

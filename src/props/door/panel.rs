@@ -92,6 +92,7 @@ impl Panel {
             _ => (self.value, self.rates.limit),
         };
         self.slew = self.slew.toward(goal, rate, now);
+        self.slew.is_under_way |= self.running;
         self.was_running = self.running;
     }
 
@@ -120,7 +121,7 @@ impl Panel {
             pool.set(self.leaf.channel, self.position(), now)?;
         }
         pool.start(self.leaf.channel, self.leaf.end(way), timing, now)?;
-        self.was_running = true;
+        (self.was_running, self.slew.is_under_way) = (true, true);
         self.read(pool, now)
     }
 

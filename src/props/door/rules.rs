@@ -12,7 +12,7 @@ impl<const L: usize> Door<L> {
     }
 
     pub(super) const fn is_attended(&self) -> bool {
-        self.present && !self.locked && !self.stopped
+        matches!(self.present, Some(true)) && !self.locked && !self.stopped
     }
 
     fn is_followed(&self) -> bool {
@@ -50,6 +50,7 @@ impl<const L: usize> Door<L> {
         now: Instant,
     ) -> Result<(), PropError> {
         self.read(pool, now)?;
+        self.take_charge();
         // What outranks the channels comes before the step, so that no leaf goes the wrong way.
         let blocked: bool = self.is_blocked();
         self.keep_hold(pool)?;
@@ -80,6 +81,18 @@ impl<const L: usize> Door<L> {
         }
         self.observe();
         Ok(self.keep_hold(pool)?)
+    }
+
+    /// Starts the wait for an automatic door that was opened before it was this board's to close.
+    fn take_charge(&mut self) {
+        if self.is_followed() {
+            self.inherited = true;
+        } else if self.present.is_some() && core::mem::take(&mut self.inherited) {
+            let is_idle: bool = self.countdown == Countdown::Off && !self.locked;
+            if is_idle && self.motion != DoorState::Closed {
+                self.countdown = Countdown::Armed;
+            }
+        }
     }
 
     fn countdown_ends(&mut self, now: Instant) -> bool {
@@ -156,7 +169,7 @@ impl<const L: usize> Door<L> {
         };
         self.stopped &= match self.motion {
             DoorState::Stopped | DoorState::Open => true,
-            DoorState::Closed => self.present && !self.locked,
+            DoorState::Closed => self.present == Some(true) && !self.locked,
             _ => false,
         };
         self.kept_open &= self.way == Way::Open;

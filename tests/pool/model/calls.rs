@@ -50,8 +50,9 @@ impl<T: Value> Run<T> {
                 let goal: T = self.any_goal(channel, input);
                 let answer = self.pool.ensure(channel, goal, cycles.timing(), now);
                 self.expect(channel, answer, |model| {
-                    if model.held(channel)?.goal() == Some(goal) {
-                        return Ok(None);
+                    let held = model.held(channel)?;
+                    if held.goal() == Some(goal) {
+                        return Ok(held.running.as_ref().map(|running| running.id));
                     }
                     model
                         .start(channel, answer.ok().flatten(), 0, tween(goal))
@@ -161,7 +162,7 @@ impl<T: Value> Run<T> {
         match input.below(8) {
             0 | 1 => {
                 let (flicker, letters): (Flicker<T>, Letters) = self.any_flicker(low, high, input);
-                let answer = self.pool.play(channel, flicker.offset(offset), now);
+                let answer = self.pool.play(channel, flicker.offset_ms(offset), now);
                 self.expect(channel, answer, |model| {
                     let motion = |_| Motion::Flicker(flicker, letters);
                     model.start(channel, answer.ok(), offset.into(), motion)
@@ -176,7 +177,7 @@ impl<T: Value> Run<T> {
             }
             3 => {
                 let recipe: &Recipe<T> = &self.tracks[input.below(64) as usize];
-                let answer = self.pool.play(channel, recipe.track.offset(offset), now);
+                let answer = self.pool.play(channel, recipe.track.offset_ms(offset), now);
                 self.expect(channel, answer, |model| {
                     let motion = |from: T| Motion::Track(recipe, from);
                     model.start(channel, answer.ok(), offset.into(), motion)

@@ -73,7 +73,7 @@ fn glides(sum: &mut Sum) {
 fn lights(sum: &mut Sum) {
     for (seed, &(_, pattern)) in (0..).zip(black_box(Pattern::BUILT_IN)) {
         let plain: Flicker<u16> = Flicker::new(pattern, 100, 60_000, 'm').unwrap();
-        let slow: Flicker<u16> = plain.smoothed().rate(7, 3000).unwrap().offset(12_345);
+        let slow: Flicker<u16> = plain.smoothed().rate(7, 3000).unwrap().offset_ms(12_345);
         let candle: Noise<u16> = Noise::candle(seed, 9000, 65_535);
         for elapsed_ms in (0..400).map(|step| step * step * step) {
             for flicker in [plain, plain.smoothed(), plain.once(), slow] {
@@ -108,7 +108,7 @@ fn pool<T: Value + Scalar>(sum: &mut Sum, track: Track<T>, any_value: fn(&mut Rn
             0 => sum.add(pool.glide(channel, goal, any_limits(&mut random), now)),
             1 => sum.add(pool.play(channel, flicker.smoothed(), now)),
             2 => sum.add(pool.play(channel, Noise::candle(5, low, high), now)),
-            3 => sum.add(pool.play(channel, track.offset(random.u32(..5000)), now)),
+            3 => sum.add(pool.play(channel, track.offset_ms(random.u32(..5000)), now)),
             4 => sum.add(pool.home(channel, Target::new(0), goal, timing, now)),
             5 => pool.move_target(Target::new(0), goal, now),
             6 => sum.add(pool.pulse(channel, &pulse, random.i32(-10..1200), now)),
