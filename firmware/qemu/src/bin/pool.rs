@@ -121,10 +121,15 @@ fn calls() {
     }
 
     let mut cost = Cost::default();
-    for ease in standard_eases().take(TWEENS) {
-        cost.add(|| _ = black_box(Timing::new(black_box(DURATION_MS), ease)));
+    for (index, ease) in standard_eases().take(TWEENS).enumerate() {
+        while ours.pool.poll_event().is_some() {}
+        cost.add(|| {
+            let timing: Timing = Timing::new(black_box(DURATION_MS), ease);
+            let channel: Channel = Channel::new(index as u16);
+            assert!(ours.pool.start(channel, 0, timing, ours.now).is_ok());
+        });
     }
-    cost.report_mean("Timing::new at run time", 1);
+    cost.report_mean("a start in mid-move, with Timing::new", 1);
 
     let timing = Timing::new(DURATION_MS, work::ease(1));
     let mut start = || {
