@@ -23,8 +23,8 @@ import {
   WAIT_MS,
 } from "./show.ts";
 
-/** A board that hears no other begins at this time. */
-const LIT_MS = 1000;
+/** The first tick after a lone board, whose node starts at 22 ms, has listened for 1,125 ms. */
+const LIT_MS = 1160;
 
 /** Runs one board through changes of its inputs, each made just before the tick at its time. */
 function play(changes: [atMs: number, pin: number, high: boolean][], endMs: number): Board {

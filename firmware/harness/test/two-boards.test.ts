@@ -75,7 +75,7 @@ test("the second board's door and lamps keep in step with the first's", () => {
     assertNear(duty(second, PIN.lamp, atMs), duty(first, PIN.lamp, atMs), 1e-4, "the tube");
     assertNear(duty(second, PIN.candle, atMs), duty(first, PIN.candle, atMs), 0.03, "the candle");
   }
-  // The tube starts at 1 s, and pops 2 s into each lap of 3.2 s.
+  // The tube starts at about 1.2 s, and pops 2 s into each lap of 3.2 s.
   assert.equal(pops.length, 2);
   assert.equal(second.pulses(PIN.pop, 2000).length, 2);
   second.pulses(PIN.pop, 2000).forEach(({ atMs }, lap) => {

@@ -22,8 +22,8 @@ use link::{Link, Node};
 use relay::Relay;
 use show::Show;
 
-/// A board that has not caught up with another by this time after power-up begins by itself.
-const ALONE: Instant = Instant::from_millis(1000);
+/// On a link too bad to catch up on, a board begins with what it has at this time after power-up.
+const LATEST_START: Instant = Instant::from_millis(3000);
 
 #[embassy_executor::main]
 async fn main(_spawner: Spawner) {
@@ -34,7 +34,7 @@ async fn main(_spawner: Spawner) {
     info!("board {}", id);
 
     // After a restart the door may be anywhere, so the servos get no pulse until the link has said.
-    while now() < ALONE && !(link.node.peers().count() > 0 && link.node.is_caught_up(now())) {
+    while now() < LATEST_START && !link.node.is_caught_up(now()) {
         link.serve_until(&mut pool, next_tick()).await;
     }
     let mut show: Show = Show::new(board.outputs, &mut pool, now());
