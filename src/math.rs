@@ -42,6 +42,49 @@ const fn long_division(mut rest: u64, mut divisor: u64) -> (u64, u64) {
     (quotient, rest)
 }
 
+/// The quotient, rounded down. `divisor` must not be zero.
+///
+/// This and [`wide_root`] are a few hundred bytes on a Cortex-M0, where `core`'s are over 4 KB.
+#[inline(never)]
+pub(crate) const fn wide_quotient(dividend: u128, divisor: u64) -> u128 {
+    let (high, mut rest): (u64, u64) = div_rem((dividend >> 64) as u64, divisor);
+    // The quotient's bits come in at the bottom as the dividend's leave at the top.
+    let (mut low, mut steps): (u64, u32) = (dividend as u64, 64);
+    while steps > 0 {
+        let carries: bool = rest >> 63 != 0;
+        rest = rest << 1 | low >> 63;
+        low <<= 1;
+        if carries || rest >= divisor {
+            rest = rest.wrapping_sub(divisor);
+            low |= 1;
+        }
+        steps -= 1;
+    }
+    (high as u128) << 64 | low as u128
+}
+
+/// The square root, rounded down, of a number under 2¹²².
+#[inline(never)]
+pub(crate) fn wide_root(square: u128) -> u64 {
+    // What is left over is at most twice the root, so with two more bits it fits.
+    let (mut root, mut rest): (u64, u64) = (0, 0);
+    for byte in square
+        .to_be_bytes()
+        .into_iter()
+        .skip_while(|&byte| byte == 0)
+    {
+        for shift in [6, 4, 2, 0] {
+            rest = rest << 2 | u64::from(byte >> shift & 3);
+            root <<= 1;
+            if rest > root << 1 {
+                rest -= root << 1 | 1;
+                root |= 1;
+            }
+        }
+    }
+    root
+}
+
 /// The whole product.
 #[inline]
 pub(crate) const fn widening_mul(a: u32, b: u32) -> u64 {
@@ -127,6 +170,12 @@ mod tests {
         for _ in 0..200_000 {
             let (a, b) = (any(), any().max(1));
             assert_eq!(long_division(a, b), (a / b, a % b));
+            let long = u128::from(any()) << 64 | u128::from(a);
+            assert_eq!(wide_quotient(long, b), long / u128::from(b));
+            let square = u128::from(a >> 3).pow(2);
+            for square in [long >> 6, square, square.saturating_sub(1)] {
+                assert_eq!(u128::from(wide_root(square)), square.isqrt());
+            }
             let (x, y) = (a as u32, (b as u32).max(1));
             let wide = u64::from(y);
             assert_eq!(widening_mul_by_halves(x, y), u64::from(x) * wide);

@@ -9,7 +9,7 @@
 //! So it keeps both limits, whatever rounds.
 
 use super::Limits;
-use crate::math::Divisor;
+use crate::math::{self, Divisor};
 
 /// Position units in a count.
 pub(crate) const COUNT: i64 = 32_000_000;
@@ -67,16 +67,17 @@ impl Plan {
             launch.velocity.into(),
         );
         // Rounded as the brake rounds it, so that a plan made while braking goes on braking.
-        let stop: i128 = divide(square(u), a) * u.signum();
+        let stop: i128 = with_sign_of(u, divide(square(u), a));
         let falling: bool = if ahead == stop { u < 0 } else { ahead < stop };
         let (distance, u): (i128, i128) = if falling { (-ahead, -u) } else { (ahead, u) };
 
         // The brake's velocity is `brake - a·t`.
-        let bend: i128 = square(limit - u) * (limit - u).signum();
-        let twice_peak_squared: i128 = a * distance + square(u);
+        let bend: i128 = with_sign_of(limit - u, square(limit - u));
+        let work: i128 = product(a as i64, distance as i64);
+        let twice_peak_squared: i128 = work + square(u);
         let cruises: bool = u > limit || twice_peak_squared > 2 * square(limit);
         let brake: i128 = if cruises {
-            limit + divide(a * distance - square(limit) + bend, 2 * limit)
+            limit + divide(work - square(limit) + bend, 2 * limit)
         } else {
             root(2 * twice_peak_squared) - u
         }
@@ -93,7 +94,7 @@ impl Plan {
             divide(brake - u, 2 * a)
         };
         let end: i128 = divide(brake + a - 1, a);
-        let last_speed: i128 = brake - a * (end - 1);
+        let last_speed: i128 = brake - product(a as i64, end as i64 - 1);
         Self {
             launch,
             falling,
@@ -151,23 +152,30 @@ pub(super) fn to_counts(position: i64) -> i64 {
     if position < 0 { -size } else { size }
 }
 
+/// Each factor here fits in 64 bits, and one copy of the multiply serves them all.
+#[inline(never)]
+fn product(a: i64, b: i64) -> i128 {
+    i128::from(a) * i128::from(b)
+}
+
 fn square(value: i128) -> i128 {
-    value * value
+    product(value as i64, value as i64)
+}
+
+fn with_sign_of(signed: i128, size: i128) -> i128 {
+    if signed < 0 { -size } else { size }
 }
 
 /// Rounded towards zero. Most glides fit in 64 bits, which is far cheaper on a small core.
 fn divide(dividend: i128, divisor: i128) -> i128 {
     let size: u128 = match u64::try_from(dividend.unsigned_abs()) {
-        Ok(size) => crate::math::div_rem(size, divisor as u64).0.into(),
-        Err(_) => dividend
-            .unsigned_abs()
-            .checked_div(divisor as u128)
-            .unwrap_or(0),
+        Ok(size) => math::div_rem(size, divisor as u64).0.into(),
+        Err(_) => math::wide_quotient(dividend.unsigned_abs(), divisor as u64),
     };
-    size as i128 * dividend.signum()
+    with_sign_of(dividend, size as i128)
 }
 
-/// Rounded down; zero for a negative.
+/// Rounded down; zero for a negative. Nothing here reaches 2¹⁰⁰.
 fn root(value: i128) -> i128 {
-    (value.max(0) as u128).isqrt() as i128
+    math::wide_root(value.max(0) as u128).into()
 }

@@ -12,6 +12,7 @@ extern crate std;
 pub mod machine;
 #[cfg(target_os = "none")]
 pub mod measure;
+pub mod scene;
 #[path = "../../../benches/standard/work.rs"]
 pub mod work;
 

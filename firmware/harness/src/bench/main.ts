@@ -7,7 +7,8 @@ import { type Figures, readBaseline, record, regressions, writeBaseline } from "
 import { ALL_KINDS, symbolsOf } from "./linked.ts";
 import { FLASH, judge, type Verdict } from "./targets.ts";
 
-const PROGRAMS = ["standard", "pool", "bezier", "packets"];
+const PROGRAMS = ["standard", "pool", "bezier", "motions", "packets"];
+const FEATURES = ["tween", "flicker", "track", "glide", "door", "sync"];
 
 const USAGE = `usage: firmware/bench [--quick | --save | PROGRAM...]
 
@@ -30,12 +31,17 @@ function count(figures: Figures, cores: Core[], programs: string[]): void {
 }
 
 /** Records flash, and gives a line for each kind of code that a tween-only firmware links. */
-function weigh(figures: Figures): string[] {
-  const file = buildPrograms("M0", ["flash-empty", "flash-ours", "flash-peer"], "small");
+function weigh(figures: Figures, features: string[]): string[] {
+  const programs = ["empty", "ours", "peer", ...features].map((name) => `flash-${name}`);
+  const file = buildPrograms("M0", programs, "small");
   const empty = flashBytes(readElf(file("flash-empty")));
   const ours = readElf(file("flash-ours"));
   record(figures, FLASH, "M0", flashBytes(ours) - empty);
   record(figures, `tween: ${FLASH}`, "M0", flashBytes(readElf(file("flash-peer"))) - empty);
+  for (const name of features) {
+    const bytes = flashBytes(readElf(file(`flash-${name}`))) - empty;
+    record(figures, `flash of a firmware with ${name}, bytes`, "M0", bytes);
+  }
   return ALL_KINDS.flatMap((kind) =>
     symbolsOf(kind, ours).map((name) => `a tween-only firmware links ${kind} code: ${name}`),
   );
@@ -94,7 +100,7 @@ function main(): string[] {
   const cores: Core[] = whole ? ALL_CORES : flags.quick ? ["M0", "M4F"] : ["M0"];
   const figures: Figures = {};
   count(figures, cores, whole ? PROGRAMS : flags.quick ? ["standard"] : chosen);
-  const strays = chosen.length === 0 ? weigh(figures) : [];
+  const strays = chosen.length === 0 ? weigh(figures, whole ? FEATURES : []) : [];
   const verdicts = judge(figures).filter(({ value }) => whole || !Number.isNaN(value));
 
   const baseline = readBaseline();

@@ -101,7 +101,7 @@ const TARGETS: Target[] = [
     value: (figure) =>
       (figure("worst packet: deframing") + figure("worst packet: receiving")) / 1e6,
     bound: "at most",
-    must: 8,
+    must: 5,
   },
 ];
 

@@ -9,7 +9,7 @@ use core::hint::black_box;
 use microtween::sync::{Config, Node, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES, Packet};
 use microtween::{Channel, Instant, Pool, Timing};
-use microtween_qemu::measure::{check_counter, instructions, report, stack_bytes};
+use microtween_qemu::measure::{Cost, check_counter, instructions, report, stack_bytes};
 use microtween_qemu::work::{self, DURATION_MS, TWEENS};
 
 microtween_qemu::program!(run);
@@ -18,6 +18,7 @@ const KEY: [u8; 16] = *b"sixteen letters!";
 
 fn run() {
     check_counter();
+    idle();
     everyday("one fade", 1, None);
     everyday("one fade with a key", 1, Some(KEY));
     everyday("32 fades", TWEENS, None);
@@ -57,9 +58,8 @@ fn channels(count: usize) -> impl Iterator<Item = Channel> {
     (0..count as u16).map(Channel::new)
 }
 
-/// Two boards settle, and then one starts some fades.
-#[inline(never)]
-fn everyday(name: &str, fades: usize, key: Option<[u8; 16]>) {
+/// An owner of every channel and its follower, five seconds after they met.
+fn settled(key: Option<[u8; 16]>) -> (Board, Board, Instant) {
     let (mut owner, mut follower) = (Board::new(1, key), Board::new(2, key));
     let mut now: Instant = Instant::from_millis(0);
     channels(TWEENS).for_each(|channel| owner.node.own(&mut owner.pool, channel, now).unwrap());
@@ -68,7 +68,35 @@ fn everyday(name: &str, fades: usize, key: Option<[u8; 16]>) {
         owner.send_to(&mut follower, now);
         follower.send_to(&mut owner, now);
     }
+    (owner, follower, now)
+}
 
+/// What a node adds to a tick in which it has nothing to send.
+#[inline(never)]
+fn idle() {
+    let (mut owner, mut follower, mut now): (Board, Board, Instant) = settled(None);
+    let mut buffer: [u8; MAX_PACKET_BYTES] = [0; MAX_PACKET_BYTES];
+    let mut cost: Cost = Cost::default();
+    for _ in 0..100 {
+        now = now.plus_millis(20);
+        let Board { node, pool } = &mut owner.clone();
+        if node.next_update().is_none_or(|due| due > now) {
+            cost.add(|| {
+                node.update(pool, now);
+                assert!(node.poll_transmit(pool, &mut buffer, now).is_none());
+                black_box((node.poll_event(), node.next_update()));
+            });
+        }
+        owner.send_to(&mut follower, now);
+        follower.send_to(&mut owner, now);
+    }
+    cost.report_mean("an idle node of 32 channels, a tick", 1);
+}
+
+/// One of two settled boards starts some fades.
+#[inline(never)]
+fn everyday(name: &str, fades: usize, key: Option<[u8; 16]>) {
+    let (mut owner, mut follower, now): (Board, Board, Instant) = settled(key);
     let timing: Timing = Timing::new(DURATION_MS, work::ease(15));
     for channel in channels(fades) {
         owner.pool.start(channel, 2000, timing, now).unwrap();
