@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
-use microtween::sync::{Event, Link, Message, NodeId};
+use microtween::sync::{NodeEvent, Link, Message, NodeId};
 use microtween::wire::ValueType;
 use microtween::{Channel, Ease, Instant, Pattern, State};
 
@@ -276,12 +276,12 @@ fn drive(network: &mut Network, arguments: &Arguments) -> Result<()> {
     let last: Reading = loop {
         for event in network.step()?.node {
             match event {
-                Event::OwnerChanged {
+                NodeEvent::OwnerChanged {
                     owner: Some(owner), ..
                 } if network.node.owner(channel) != Some(network.node.id()) => {
                     bail!("node {owner} took channel {number} over")
                 }
-                Event::TooLarge { .. } => bail!("the motion does not fit in --packet-limit"),
+                NodeEvent::TooLarge { .. } => bail!("the motion does not fit in --packet-limit"),
                 _ => {}
             }
         }

@@ -1,6 +1,6 @@
 //! Any bytes as a stream and as a packet: what decodes, encodes and decodes to the same.
 
-use microtween::sync::{Config, NodeId};
+use microtween::sync::{NodeConfig, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES, Packet, PacketError};
 
 use crate::framing;
@@ -78,7 +78,7 @@ fn check_packet(bytes: &[u8]) {
 
 /// A node takes any packets, with calls of its own between them. [`Board`] checks what it does.
 fn check_node(input: &mut Input) {
-    let config: Config = Config::new(NodeId::new(0)).packet_limit(input.pick(&[250, 28]));
+    let config: NodeConfig = NodeConfig::new(NodeId::new(0)).packet_limit(input.pick(&[250, 28]));
     let mut board: Board = Board::new(config, 1, 0, 0);
     let mut ms: u64 = 0;
     while !input.is_empty() {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::Error;
+use super::SyncError;
 use crate::wire::{FRAMING_BYTES, MAX_PACKET_BYTES, NodeId, SEAL_BYTES};
 
 /// What a plain fade takes when it is repeated.
@@ -16,10 +16,10 @@ const LEAST_BAUD: u32 = 300;
 /// Which way packets can go between a node and the others.
 ///
 /// ```
-/// use microtween::sync::{Config, Link, NodeId};
+/// use microtween::sync::{NodeConfig, Link, NodeId};
 ///
-/// let beacon = Config::new(NodeId::new(1)).link(Link::SendOnly);
-/// let lamp = Config::new(NodeId::new(2)).link(Link::ListenOnly).latency_us(4000);
+/// let beacon = NodeConfig::new(NodeId::new(1)).link(Link::SendOnly);
+/// let lamp = NodeConfig::new(NodeId::new(2)).link(Link::ListenOnly).latency_us(4000);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -37,14 +37,14 @@ pub enum Link {
 /// A node's settings. Give every node of a group the same key, period and packet limit.
 ///
 /// ```
-/// use microtween::sync::{Config, NodeId};
+/// use microtween::sync::{NodeConfig, NodeId};
 ///
-/// const RADIO: Config = Config::new(NodeId::new(3)).group(2).packet_limit(32);
+/// const RADIO: NodeConfig = NodeConfig::new(NodeId::new(3)).group(2).packet_limit(32);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
-pub struct Config {
+pub struct NodeConfig {
     pub(super) id: NodeId,
     pub(super) group: u8,
     pub(super) link: Link,
@@ -59,7 +59,7 @@ pub struct Config {
     is_spectator: bool,
 }
 
-impl Config {
+impl NodeConfig {
     /// The defaults: group 0, a two-way link with packets of 250 bytes, and no authentication.
     pub const fn new(id: NodeId) -> Self {
         Self {
@@ -150,17 +150,17 @@ impl Config {
         self
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn check(&self) -> Result<(), SyncError> {
         let least_packet: usize = LEAST_PACKET_BYTES + self.seal_bytes();
         if !(least_packet..=MAX_PACKET_BYTES).contains(&self.packet_limit) {
-            Err(Error::PacketLimit)
+            Err(SyncError::PacketLimit)
         } else if !(100..=LONGEST_PERIOD_MS).contains(&self.period_ms) {
-            Err(Error::Period)
+            Err(SyncError::Period)
         } else if !(2 * self.period_ms..=LONGEST_SILENCE_MS).contains(&self.silence()) {
-            Err(Error::Silence)
+            Err(SyncError::Silence)
         } else if self.latency_us > LONGEST_LATENCY_US || self.baud.is_some_and(|b| b < LEAST_BAUD)
         {
-            Err(Error::Latency)
+            Err(SyncError::Latency)
         } else {
             Ok(())
         }

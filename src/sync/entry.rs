@@ -3,7 +3,7 @@
 use heapless::Vec;
 
 use super::peer::Stamp;
-use super::{Event, NodeId, Obstacle};
+use super::{NodeEvent, NodeId, Obstacle};
 use crate::Channel;
 use crate::pool::{lift_to_last, sink_last_to};
 use crate::wire::Claim;
@@ -136,22 +136,22 @@ impl Entry {
         }
     }
 
-    pub(super) fn take_event(&mut self) -> Option<Event> {
+    pub(super) fn take_event(&mut self) -> Option<NodeEvent> {
         let channel: Channel = self.channel;
         if !self.is(flag::TELL) {
             None
         } else if self.set(flag::TELL_LOST, false) {
             let owner: NodeId = self.lost;
-            Some(Event::OwnerLost { channel, owner })
+            Some(NodeEvent::OwnerLost { channel, owner })
         } else if self.set(flag::TELL_OWNER, false) {
             let owner: Option<NodeId> = self.owner();
-            Some(Event::OwnerChanged { channel, owner })
+            Some(NodeEvent::OwnerChanged { channel, owner })
         } else if self.set(flag::TELL_TOO_LARGE, false) {
-            Some(Event::TooLarge { channel })
+            Some(NodeEvent::TooLarge { channel })
         } else {
             self.set(flag::TELL_OBSTACLE, false);
             let reason: Obstacle = self.obstacle?;
-            Some(Event::CannotFollow { channel, reason })
+            Some(NodeEvent::CannotFollow { channel, reason })
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::random::Random;
 use super::schedule::{REPEATS, earliest, repeat_gap_ms};
-use super::{Error, Message, Sample};
+use super::{SyncError, Message, Sample};
 use crate::wire::Record;
 use crate::{Channel, Instant};
 
@@ -40,12 +40,12 @@ impl Errands {
         channel: Channel,
         message: Message,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         let sent = |slot: &Option<Request>| -> u8 { slot.map_or(u8::MAX, |old| old.sent) };
         let slot: &mut Option<Request> = (self.requests.iter_mut())
             .max_by_key(|slot| sent(slot))
             .filter(|slot| sent(slot) > 0)
-            .ok_or(Error::Busy)?;
+            .ok_or(SyncError::Busy)?;
         self.number = self.number.wrapping_add(1);
         *slot = Some(Request {
             number: self.number,
@@ -58,11 +58,11 @@ impl Errands {
     }
 
     /// It takes the place of the channel's last sample, if that is still waiting.
-    pub(super) fn sample(&mut self, channel: Channel, sample: Sample) -> Result<(), Error> {
+    pub(super) fn sample(&mut self, channel: Channel, sample: Sample) -> Result<(), SyncError> {
         let slot: &mut Option<(Channel, Sample)> = (self.samples.iter_mut())
             .filter(|slot| slot.is_none_or(|(other, _)| other == channel))
             .max_by_key(|slot| slot.is_some())
-            .ok_or(Error::Busy)?;
+            .ok_or(SyncError::Busy)?;
         *slot = Some((channel, sample));
         Ok(())
     }

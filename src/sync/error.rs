@@ -9,15 +9,15 @@ use crate::wire::PacketError;
 ///
 /// ```
 /// use microtween::Instant;
-/// use microtween::sync::{Config, Error, Node, NodeId};
+/// use microtween::sync::{NodeConfig, SyncError, Node, NodeId};
 ///
-/// let config = Config::new(NodeId::new(1)).packet_limit(10);
-/// assert_eq!(Node::<1, 1>::new(config, 7, Instant::default()).err(), Some(Error::PacketLimit));
+/// let config = NodeConfig::new(NodeId::new(1)).packet_limit(10);
+/// assert_eq!(Node::<1, 1>::new(config, 7, Instant::default()).err(), Some(SyncError::PacketLimit));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub enum Error {
+pub enum SyncError {
     /// The packet limit is out of range.
     PacketLimit,
     /// The period is out of range.
@@ -43,7 +43,7 @@ pub enum Error {
     Busy,
 }
 
-impl Error {
+impl SyncError {
     /// What is wrong, in words.
     #[must_use]
     pub const fn message(&self) -> &'static str {
@@ -63,7 +63,7 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for SyncError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Owned(owner) => write!(f, "node {owner} owns the channel"),
@@ -72,20 +72,20 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for SyncError {}
 
 /// Why a packet was not taken. It changed no channel, and is counted in [`Stats`].
 ///
 /// ```
-/// use microtween::sync::{Config, Node, NodeId, Refusal};
+/// use microtween::sync::{NodeConfig, Node, NodeId, Refusal};
 /// use microtween::{Instant, Pool};
 ///
 /// let now = Instant::from_millis(0);
-/// let mut node = Node::<1, 1>::new(Config::new(NodeId::new(1)), 7, now)?;
+/// let mut node = Node::<1, 1>::new(NodeConfig::new(NodeId::new(1)), 7, now)?;
 /// let refusal = node.receive(&mut Pool::<u8, 1>::new(), b"noise", now);
 /// assert!(matches!(refusal, Err(Refusal::Malformed(_))));
 /// assert_eq!(node.stats().malformed, 1);
-/// # Ok::<(), microtween::sync::Error>(())
+/// # Ok::<(), microtween::sync::SyncError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

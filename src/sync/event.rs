@@ -10,7 +10,7 @@ use crate::{Channel, Instant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub enum Event {
+pub enum NodeEvent {
     /// A node was heard for the first time, or again after it had gone.
     #[non_exhaustive]
     PeerJoined {
@@ -169,12 +169,12 @@ const QUEUED: usize = 8;
 /// The events that are not a flag on some channel.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
-    events: Deque<Event, QUEUED>,
+    events: Deque<NodeEvent, QUEUED>,
     lost: u32,
 }
 
 impl Queue {
-    pub(super) fn push(&mut self, event: Event) {
+    pub(super) fn push(&mut self, event: NodeEvent) {
         if self.events.push_back(event).is_err() {
             self.lost = self.lost.saturating_add(1);
         }
@@ -184,10 +184,10 @@ impl Queue {
         QUEUED.saturating_sub(self.events.len())
     }
 
-    pub(super) fn pop(&mut self) -> Option<Event> {
+    pub(super) fn pop(&mut self) -> Option<NodeEvent> {
         self.events.pop_front().or_else(|| {
             let events: u32 = core::mem::take(&mut self.lost);
-            (events != 0).then_some(Event::Lost { events })
+            (events != 0).then_some(NodeEvent::Lost { events })
         })
     }
 }

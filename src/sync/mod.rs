@@ -33,9 +33,9 @@ mod window;
 
 pub use crate::wire::header::NodeId;
 pub use crate::wire::message::{Message, MessageError};
-pub use config::{Config, Link};
-pub use error::{Error, Refusal, Stats};
-pub use event::{Event, Obstacle, Sample};
+pub use config::{NodeConfig, Link};
+pub use error::{SyncError, Refusal, Stats};
+pub use event::{NodeEvent, Obstacle, Sample};
 pub use node::Node;
 pub use objects::{ObjectEvent, Objects};
 pub use peer::Peer;

@@ -13,7 +13,7 @@ use super::schedule::{Schedule, earliest};
 use super::transmit::Beacon;
 use super::trust::Trust;
 use super::upkeep::Timers;
-use super::{Config, Error, Event, Message, NodeId, Peer, Sample, Stats};
+use super::{NodeConfig, SyncError, NodeEvent, Message, NodeId, Peer, Sample, Stats};
 use crate::wire::{Record, WireValue};
 use crate::{Channel, Instant};
 
@@ -26,7 +26,7 @@ const LISTEN_MS: u64 = 250;
 /// ever: the node notices each change to a channel that it owns.
 ///
 /// ```
-/// use microtween::sync::{Config, Node, NodeId};
+/// use microtween::sync::{NodeConfig, Node, NodeId};
 /// use microtween::wire::MAX_PACKET_BYTES;
 /// use microtween::{Channel, Ease, Instant, Pool, Timing};
 ///
@@ -36,8 +36,8 @@ const LISTEN_MS: u64 = 250;
 /// let (mut here, mut there) = (Pool::<u16, 1>::new(), Pool::<u16, 1>::new());
 /// here.insert(DOOR, 1000)?;
 /// there.insert(DOOR, 1000)?;
-/// let mut owner = Node::<1, 1>::new(Config::new(NodeId::new(1)), 0x5eed, at(0))?;
-/// let mut follower = Node::<1, 1>::new(Config::new(NodeId::new(2)), 0xd1ce, at(70_000))?;
+/// let mut owner = Node::<1, 1>::new(NodeConfig::new(NodeId::new(1)), 0x5eed, at(0))?;
+/// let mut follower = Node::<1, 1>::new(NodeConfig::new(NodeId::new(2)), 0xd1ce, at(70_000))?;
 ///
 /// owner.own(&mut here, DOOR, at(0))?;
 /// here.start(DOOR, 2000, Timing::new(1000, Ease::LINEAR), at(0))?;
@@ -51,7 +51,7 @@ const LISTEN_MS: u64 = 250;
 /// ```
 #[derive(Clone)]
 pub struct Node<const C: usize, const P: usize> {
-    pub(super) config: Config,
+    pub(super) config: NodeConfig,
     pub(super) random: Random,
     pub(super) boot: u16,
     /// Of the last authenticated packet.
@@ -88,7 +88,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
     ///
     /// # Errors
     /// A setting is out of range.
-    pub fn new(config: Config, seed: u64, now: Instant) -> Result<Self, Error> {
+    pub fn new(config: NodeConfig, seed: u64, now: Instant) -> Result<Self, SyncError> {
         config.check()?;
         // Boards that are given one seed must still not speak at one time.
         let mut random: Random = Random::new(seed ^ u64::from(config.id.get()) << 48);
@@ -162,19 +162,19 @@ impl<const C: usize, const P: usize> Node<C, P> {
             && !self.contacts.iter().any(Contact::is_behind)
     }
 
-    /// Asks the channel's owner for something. It gets an [`Event::Request`], at most once.
+    /// Asks the channel's owner for something. It gets an [`NodeEvent::Request`], at most once.
     ///
     /// The request is sent five times within a second, and is not acknowledged: the answer is what
     /// the owner does. This board need not have the channel. If it owns it, it gets the event.
     ///
     /// # Errors
-    /// [`Error::CannotSend`], [`Error::TooLarge`] or [`Error::Busy`].
+    /// [`SyncError::CannotSend`], [`SyncError::TooLarge`] or [`SyncError::Busy`].
     pub fn request(
         &mut self,
         channel: Channel,
         message: Message,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         let from: NodeId = self.id();
         if self.owner(channel) != Some(from) {
             self.check_fits(&Record::Request {
@@ -185,9 +185,9 @@ impl<const C: usize, const P: usize> Node<C, P> {
             return self.errands.request(channel, message, now);
         }
         if self.events.room() == 0 {
-            return Err(Error::Busy);
+            return Err(SyncError::Busy);
         }
-        self.events.push(Event::Request {
+        self.events.push(NodeEvent::Request {
             from,
             channel,
             message,
@@ -196,27 +196,27 @@ impl<const C: usize, const P: usize> Node<C, P> {
     }
 
     /// Sends a live value of a channel that this node owns, once. Each board that has the channel
-    /// gets an [`Event::Sample`]. The pools are not changed.
+    /// gets an [`NodeEvent::Sample`]. The pools are not changed.
     ///
     /// # Errors
-    /// [`Error::NotOwner`], [`Error::TooLarge`] or [`Error::Busy`].
+    /// [`SyncError::NotOwner`], [`SyncError::TooLarge`] or [`SyncError::Busy`].
     pub fn send_sample<T: WireValue>(
         &mut self,
         channel: Channel,
         value: T,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         if self.owner(channel) != Some(self.id()) {
-            return Err(Error::NotOwner);
+            return Err(SyncError::NotOwner);
         }
         let sample: Sample =
-            Sample::new(T::TYPE, now, |bytes| value.write(bytes)).ok_or(Error::TooLarge)?;
+            Sample::new(T::TYPE, now, |bytes| value.write(bytes)).ok_or(SyncError::TooLarge)?;
         self.check_fits(&sample_record(channel, &sample, OLDEST_SAMPLE_MS))?;
         self.errands.sample(channel, sample)
     }
 
     /// The next event, if there is one. Poll until `None` after each call, and none is lost.
-    pub fn poll_event(&mut self) -> Option<Event> {
+    pub fn poll_event(&mut self) -> Option<NodeEvent> {
         let entries: &mut [Entry] = self.entries.all_mut();
         (self.events.pop()).or_else(|| entries.iter_mut().find_map(Entry::take_event))
     }
@@ -249,15 +249,15 @@ impl<const C: usize, const P: usize> Node<C, P> {
         self.random.up_to(30 + 6 * crowd)
     }
 
-    pub(super) fn check_sends(&self) -> Result<(), Error> {
+    pub(super) fn check_sends(&self) -> Result<(), SyncError> {
         let sends: bool = self.config.sends() && matches!(self.life, Life::New | Life::Running);
-        sends.then_some(()).ok_or(Error::CannotSend)
+        sends.then_some(()).ok_or(SyncError::CannotSend)
     }
 
-    fn check_fits(&self, record: &Record<'_>) -> Result<(), Error> {
+    fn check_fits(&self, record: &Record<'_>) -> Result<(), SyncError> {
         self.check_sends()?;
         let fits: bool = record.size_bytes() <= self.record_room();
-        fits.then_some(()).ok_or(Error::TooLarge)
+        fits.then_some(()).ok_or(SyncError::TooLarge)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Channel, Error, Instant};
 ///
 /// An object has a channel number and is owned like any channel. A new name is sent at once.
 /// New parameters alone are sent at most once a
-/// [period](super::Config::parameter_period_ms), so they can be set on every tick.
+/// [period](super::NodeConfig::parameter_period_ms), so they can be set on every tick.
 ///
 /// ```
 /// use microtween::Channel;

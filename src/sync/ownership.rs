@@ -7,7 +7,7 @@ use super::entry::{Entry, flag};
 use super::node::Life;
 use super::peer::Contact;
 use super::store::Stores;
-use super::{Error, Event, Node, NodeId, Pools};
+use super::{SyncError, NodeEvent, Node, NodeId, Pools};
 use crate::wire::Claim;
 use crate::{Channel, Instant};
 
@@ -21,17 +21,17 @@ impl<const C: usize, const P: usize> Node<C, P> {
     /// every board's. If the node owns it already, nothing happens.
     ///
     /// Of two claims made at once, every board picks the same. The loser gets an
-    /// [`Event::OwnerChanged`], and follows.
+    /// [`NodeEvent::OwnerChanged`], and follows.
     ///
     /// # Errors
-    /// [`Error::Owned`], [`Error::UnknownChannel`], [`Error::ChannelTableFull`] or
-    /// [`Error::CannotSend`].
+    /// [`SyncError::Owned`], [`SyncError::UnknownChannel`], [`SyncError::ChannelTableFull`] or
+    /// [`SyncError::CannotSend`].
     pub fn own(
         &mut self,
         pools: &mut impl Pools,
         channel: Channel,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         self.claim(&mut Stores::new(pools), channel, false, now)
     }
 
@@ -39,13 +39,13 @@ impl<const C: usize, const P: usize> Node<C, P> {
     /// until the node [is caught up](Self::is_caught_up): it can only outbid a claim that it knows.
     ///
     /// # Errors
-    /// [`Error::UnknownChannel`], [`Error::ChannelTableFull`] or [`Error::CannotSend`].
+    /// [`SyncError::UnknownChannel`], [`SyncError::ChannelTableFull`] or [`SyncError::CannotSend`].
     pub fn take_over(
         &mut self,
         pools: &mut impl Pools,
         channel: Channel,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         self.claim(&mut Stores::new(pools), channel, true, now)
     }
 
@@ -55,18 +55,18 @@ impl<const C: usize, const P: usize> Node<C, P> {
     /// end, so that the old owner is sure to have yielded.
     ///
     /// # Errors
-    /// [`Error::NotOwner`].
+    /// [`SyncError::NotOwner`].
     pub fn release(
         &mut self,
         pools: &mut impl Pools,
         channel: Channel,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         self.glance(&mut Stores::new(pools), now);
         let us: NodeId = self.id();
         let entry: Option<&mut Entry> = self.entries.get_mut(channel);
         if !entry.is_some_and(|entry| release(entry, us)) {
-            return Err(Error::NotOwner);
+            return Err(SyncError::NotOwner);
         }
         self.recall_outranked(None);
         Ok(())
@@ -99,18 +99,18 @@ impl<const C: usize, const P: usize> Node<C, P> {
         channel: Channel,
         insists: bool,
         now: Instant,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SyncError> {
         self.check_sends()?;
         self.glance(stores, now);
         stores
             .with(channel, |_, _| ())
-            .ok_or(Error::UnknownChannel)?;
+            .ok_or(SyncError::UnknownChannel)?;
         let us: NodeId = self.id();
-        let entry: &mut Entry = (self.entries.get_mut(channel)).ok_or(Error::ChannelTableFull)?;
+        let entry: &mut Entry = (self.entries.get_mut(channel)).ok_or(SyncError::ChannelTableFull)?;
         entry.set(flag::RELEASING, false);
         match entry.owner() {
             Some(owner) if owner == us => return Ok(()),
-            Some(owner) if !insists => return Err(Error::Owned(owner)),
+            Some(owner) if !insists => return Err(SyncError::Owned(owner)),
             _ => {}
         }
         entry.set(flag::CONTESTED, entry.claim.owned);
@@ -162,7 +162,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         if contact.is_none_or(|contact| core::mem::replace(&mut contact.is_gone, true)) {
             return;
         }
-        self.events.push(Event::PeerLeft { peer });
+        self.events.push(NodeEvent::PeerLeft { peer });
         self.trust.retire_nonce();
         if !self.entries.any_spoken_by(peer) {
             return;

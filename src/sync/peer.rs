@@ -3,7 +3,7 @@
 use super::clock::{Clock, Fine, stated_latency};
 use super::random::Random;
 use super::window::Window;
-use super::{Config, NodeId};
+use super::{NodeConfig, NodeId};
 use crate::Instant;
 use crate::wire::Header;
 
@@ -100,7 +100,7 @@ pub(super) struct Contact {
 }
 
 impl Contact {
-    pub(super) fn new(header: &Header, lag: Fine, config: &Config, now: Instant) -> Self {
+    pub(super) fn new(header: &Header, lag: Fine, config: &NodeConfig, now: Instant) -> Self {
         Self {
             id: header.sender,
             boot: header.boot,
@@ -144,7 +144,7 @@ impl Contact {
     }
 
     /// Starts the wait before a first want. The `spread` lets one node's want serve for all.
-    pub(super) fn wait_to_ask(&mut self, config: &Config, spread_ms: u64, now: Instant) {
+    pub(super) fn wait_to_ask(&mut self, config: &NodeConfig, spread_ms: u64, now: Instant) {
         let wait_ms: u64 = if self.is_behind() {
             ASK_AFTER_MS + config.line_ms(config.packet_limit)
         } else {
@@ -154,7 +154,7 @@ impl Contact {
     }
 
     /// Waits longer for the answer to each want.
-    pub(super) fn asked(&mut self, config: &Config, random: &mut Random, now: Instant) {
+    pub(super) fn asked(&mut self, config: &NodeConfig, random: &mut Random, now: Instant) {
         let is_quiet: bool = now.elapsed_since(self.heard) >= (config.silence() / 2).into();
         // There must be many tries left before it counts as gone.
         let longest: u32 = config.period_ms >> if is_quiet { 3 } else { 0 };
@@ -165,7 +165,7 @@ impl Contact {
     }
 
     /// Another node has asked for all that this one would.
-    pub(super) fn overhear_want(&mut self, config: &Config, random: &mut Random, now: Instant) {
+    pub(super) fn overhear_want(&mut self, config: &NodeConfig, random: &mut Random, now: Instant) {
         // A crowd that asks at once is one try.
         let (asks, ask_at): (u8, Instant) = (self.asks, self.ask_at);
         self.asked(config, random, now);

@@ -28,17 +28,17 @@ impl<T: Lerp + WireValue, const N: usize, const X: usize> Pool<T, N, X> {
     /// as its id, so a follower must have it too. Only [`receive`](super::Node::receive) reads them.
     ///
     /// ```
-    /// use microtween::sync::{Config, Node, NodeId};
+    /// use microtween::sync::{NodeConfig, Node, NodeId};
     /// use microtween::{Ease, Instant, Keyframe, Pool, Track, checked};
     ///
     /// const NOD: [Keyframe<u16>; 1] = [Keyframe::to(1800, 400, Ease::LINEAR)];
     /// static TRACKS: [Track<u16>; 1] = [checked!(Track::once(1, &NOD))];
     ///
     /// # let (now, packet) = (Instant::from_millis(0), []);
-    /// # let mut node = Node::<1, 1>::new(Config::new(NodeId::new(1)), 7, now)?;
+    /// # let mut node = Node::<1, 1>::new(NodeConfig::new(NodeId::new(1)), 7, now)?;
     /// let mut pool = Pool::<u16, 1, 1>::new();
     /// let _ = node.receive(&mut pool.with_tracks(&TRACKS), &packet, now);
-    /// # Ok::<(), microtween::sync::Error>(())
+    /// # Ok::<(), microtween::sync::SyncError>(())
     /// ```
     pub fn with_tracks<'a>(&'a mut self, tracks: &'a [Track<T>]) -> WithTracks<'a, T> {
         WithTracks {

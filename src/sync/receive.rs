@@ -8,7 +8,7 @@ use super::error::bump;
 use super::peer::{Contact, Stamp};
 use super::store::Stores;
 use super::window::Window;
-use super::{Event, Node, NodeId, Pools, Refusal, Sample};
+use super::{NodeEvent, Node, NodeId, Pools, Refusal, Sample};
 use crate::Instant;
 use crate::wire::{Header, Packet, Record, Seal, copy};
 
@@ -245,7 +245,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             }
             None => drop(self.contacts.push(contact)),
         }
-        self.events.push(Event::PeerJoined { peer });
+        self.events.push(NodeEvent::PeerJoined { peer });
         Ok(index)
     }
 
@@ -279,7 +279,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         let silence_ms: u64 = self.config.silence().into();
         if (self.timers.reported_full).is_none_or(|at| self.now.elapsed_since(at) >= silence_ms) {
             self.timers.reported_full = Some(self.now);
-            self.events.push(Event::PeerTableFull { peer });
+            self.events.push(NodeEvent::PeerTableFull { peer });
         }
         Refusal::PeerTableFull
     }
@@ -305,7 +305,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
                     && self.events.room() > 0
                     && contact.admit_request(number) =>
                 {
-                    self.events.push(Event::Request {
+                    self.events.push(NodeEvent::Request {
                         from,
                         channel,
                         message,
@@ -321,7 +321,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
                     let taken: Instant =
                         now.plus_millis(-i64::from(way_ms.max(0)) - i64::from(age_ms));
                     if let Some(sample) = Sample::new(value_type, taken, |to| copy(value, to)) {
-                        self.events.push(Event::Sample { channel, sample });
+                        self.events.push(NodeEvent::Sample { channel, sample });
                     }
                 }
                 Record::Leave => self.part_with(stores, from),

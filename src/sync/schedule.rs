@@ -3,7 +3,7 @@
 //! A *pass* sends every state that changed after some revision, in as many packets as that takes.
 //! Repeats and the answers to wants are both passes.
 
-use super::Config;
+use super::NodeConfig;
 use super::random::Random;
 use crate::Instant;
 
@@ -55,7 +55,7 @@ impl Schedule {
     }
 
     /// Begins a pass if one is due and none is under way.
-    pub(super) fn begin_pass(&mut self, config: &Config, random: &mut Random, now: Instant) {
+    pub(super) fn begin_pass(&mut self, config: &NodeConfig, random: &mut Random, now: Instant) {
         if self.pass.is_some() {
             return;
         }

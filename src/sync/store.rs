@@ -11,7 +11,7 @@ use crate::{Channel, Instant};
 /// as removed. If two have the same channel number, only the first one's is kept in step.
 ///
 /// ```
-/// use microtween::sync::{Config, Node, NodeId, Objects};
+/// use microtween::sync::{NodeConfig, Node, NodeId, Objects};
 /// use microtween::{Instant, Pool};
 ///
 /// let mut servos = Pool::<u16, 2>::new();
@@ -19,9 +19,9 @@ use crate::{Channel, Instant};
 /// let mut objects = Objects::<1>::new();
 ///
 /// let now = Instant::from_millis(0);
-/// let mut node = Node::<7, 4>::new(Config::new(NodeId::new(1)), 7, now)?;
+/// let mut node = Node::<7, 4>::new(NodeConfig::new(NodeId::new(1)), 7, now)?;
 /// node.update(&mut (&mut servos, &mut colours, &mut objects), now);
-/// # Ok::<(), microtween::sync::Error>(())
+/// # Ok::<(), microtween::sync::SyncError>(())
 /// ```
 pub trait Pools: sealed::Visit {}
 

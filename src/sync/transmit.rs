@@ -6,7 +6,7 @@ use super::peer::Contact;
 use super::random::Random;
 use super::schedule::earliest;
 use super::store::Stores;
-use super::{Config, Link, Node, NodeId, Pools};
+use super::{NodeConfig, Link, Node, NodeId, Pools};
 use crate::Instant;
 use crate::wire::{Digest, Echo, Header, MAX_PACKET_BYTES, Nonce, Record, Seal, Writer};
 
@@ -33,7 +33,7 @@ pub(super) struct Beacon {
 }
 
 impl Beacon {
-    pub(super) fn new(config: &Config, random: &mut Random, now: Instant) -> Self {
+    pub(super) fn new(config: &NodeConfig, random: &mut Random, now: Instant) -> Self {
         Self {
             line_free: now,
             digest_at: now.after(1 + random.up_to(config.period_ms)),
@@ -51,7 +51,7 @@ impl Beacon {
 
     /// This node has sent a greeting, or heard another's, whose answers will do as well. With a key
     /// those are not believed, but they show whom to challenge.
-    pub(super) fn greeted(&mut self, config: &Config, random: &mut Random, now: Instant) {
+    pub(super) fn greeted(&mut self, config: &NodeConfig, random: &mut Random, now: Instant) {
         let wait_ms: u64 = u64::from(NEXT_GREETING_MS) + random.up_to(NEXT_GREETING_MS);
         self.greetings_left = self.greetings_left.saturating_sub(1);
         self.greet_at = now.after(wait_ms + config.line_ms(config.packet_limit));

@@ -7,7 +7,7 @@ use heapless::Vec;
 
 use super::random::Random;
 use super::schedule::earliest;
-use super::{Config, NodeId};
+use super::{NodeConfig, NodeId};
 use crate::Instant;
 use crate::wire::Nonce;
 
@@ -33,7 +33,7 @@ pub(super) struct Trust {
 
 impl Trust {
     /// The nonce to challenge with.
-    pub(super) fn nonce(&mut self, config: &Config, random: &mut Random, now: Instant) -> Nonce {
+    pub(super) fn nonce(&mut self, config: &NodeConfig, random: &mut Random, now: Instant) -> Nonce {
         let half_life_ms: u64 = (config.silence() / 2).into();
         self.nonce
             .take_if(|(_, since)| now.elapsed_since(*since) > half_life_ms);
@@ -44,7 +44,7 @@ impl Trust {
         self.nonce.get_or_insert_with(fresh).0
     }
 
-    pub(super) fn is_right(&self, answer: Nonce, config: &Config, now: Instant) -> bool {
+    pub(super) fn is_right(&self, answer: Nonce, config: &NodeConfig, now: Instant) -> bool {
         self.nonce.is_some_and(|(nonce, since)| {
             nonce == answer && now.elapsed_since(since) <= config.silence().into()
         })

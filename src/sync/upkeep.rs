@@ -5,7 +5,7 @@ use super::node::Life;
 use super::peer::Contact;
 use super::schedule::earliest;
 use super::store::{Change, Stores};
-use super::{Event, Node, NodeId, Obstacle, Pools};
+use super::{NodeEvent, Node, NodeId, Obstacle, Pools};
 use crate::{Channel, Instant};
 
 /// A correction moves a motion by 1 ms in this many, so it runs at 7/8 to 9/8 of its speed.
@@ -135,7 +135,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
         });
         let before: Option<Channel> = core::mem::replace(&mut self.timers.left_out, left_out);
         if let (None, Some(channel)) = (before, left_out) {
-            self.events.push(Event::ChannelTableFull { channel });
+            self.events.push(NodeEvent::ChannelTableFull { channel });
         }
         if inserted {
             (self.contacts.iter_mut()).for_each(|contact| contact.refetch(self.now));

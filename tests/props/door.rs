@@ -1,6 +1,6 @@
 use microtween::props::DoorState::{Blocked, Closed, Closing, Open, Opening, Stopped};
 use microtween::props::{Door, DoorConfig, DoorState, Leaf, PropError};
-use microtween::sync::{Config, Node, NodeId};
+use microtween::sync::{NodeConfig, Node, NodeId};
 use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{Channel, Direction, Ease, Ending, Error, Event, Pool, Style, Timing};
 
@@ -283,7 +283,7 @@ fn found_open_it_closes_by_itself_only_if_it_has_a_presence_sensor() {
 
 #[test]
 fn a_follower_closes_a_door_that_its_lost_owner_left_open() {
-    let node = |id| Node::<1, 1>::new(Config::new(NodeId::new(id)), 7, at(0)).unwrap();
+    let node = |id| Node::<1, 1>::new(NodeConfig::new(NodeId::new(id)), 7, at(0)).unwrap();
     let (mut owner, mut follower) = (node(1), node(2));
     let (mut there, mut here) = (Rig::new(SINGLE), Rig::new(SINGLE));
     here.door.set_presence(false);

@@ -1,6 +1,6 @@
 //! A shared key: forged, altered and replayed packets are refused.
 
-use microtween::sync::{Config, Event, Link, Message, Refusal};
+use microtween::sync::{NodeConfig, NodeEvent, Link, Message, Refusal};
 
 use crate::medium::PERFECT;
 use crate::world::World;
@@ -9,7 +9,7 @@ use crate::{DOOR, KEY, count};
 /// An owner and a follower, and a recording of all that the owner said as it met the follower and
 /// opened the door. The door has been closed since.
 fn recorded(follower: Link) -> (World, Vec<Vec<u8>>) {
-    let mut world = World::configured(1, PERFECT, 2, |index, config: Config| {
+    let mut world = World::configured(1, PERFECT, 2, |index, config: NodeConfig| {
         config.key(KEY).link([Link::TwoWay, follower][index])
     });
     world.set(0, DOOR, 2000);
@@ -33,7 +33,7 @@ fn assert_refused(world: &mut World, recording: &[Vec<u8>], why: Refusal) {
 #[test]
 fn a_packet_with_another_key_or_none_is_refused() {
     let (mut world, _) = recorded(Link::TwoWay);
-    let forgers: [fn(usize, Config) -> Config; 2] = [|_, it| it, |_, it| it.key([7; 16])];
+    let forgers: [fn(usize, NodeConfig) -> NodeConfig; 2] = [|_, it| it, |_, it| it.key([7; 16])];
     let mut forged = 0;
     for forger in forgers {
         let mut elsewhere = World::<8>::configured(1, PERFECT, 1, forger);
@@ -107,7 +107,7 @@ fn a_replay_is_refused_after_the_sender_restarts_or_leaves_or_falls_silent() {
     world.set(0, DOOR, 1000);
     world.run_ms(4000);
     assert_refused(&mut world, &recording, Refusal::Unproven);
-    assert_eq!(count!(world.boards[1].events, Event::PeerJoined { .. }), 3);
+    assert_eq!(count!(world.boards[1].events, NodeEvent::PeerJoined { .. }), 3);
 
     let (mut world, recording) = recorded(Link::TwoWay);
     world.board(0).leave();
@@ -131,12 +131,12 @@ fn a_replayed_request_opens_nothing_even_after_the_owner_restarts() {
         .unwrap();
     let recording = world.capture(0, 2000);
     assert_refused(&mut world, &recording, Refusal::Replayed);
-    assert_eq!(count!(world.boards[1].events, Event::Request { .. }), 1);
+    assert_eq!(count!(world.boards[1].events, NodeEvent::Request { .. }), 1);
     world.boards[0].is_on = false;
     world.restart(1);
     world.set(1, DOOR, 1000);
     assert_refused(&mut world, &recording, Refusal::Unproven);
-    assert_eq!(count!(world.boards[1].events, Event::Request { .. }), 0);
+    assert_eq!(count!(world.boards[1].events, NodeEvent::Request { .. }), 0);
 }
 
 #[test]

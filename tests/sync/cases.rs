@@ -1,6 +1,6 @@
 //! Faults that other libraries have had, and the rules of time.
 
-use microtween::sync::{Config, Event, Link};
+use microtween::sync::{NodeConfig, NodeEvent, Link};
 use microtween::{Channel, Ending, Noise, State};
 
 use crate::medium::{Medium, PERFECT, UART, WIFI};
@@ -53,8 +53,8 @@ fn a_restarted_sender_is_followed_at_once() {
     world.start(0, DOOR, 1000, linear(1000));
     world.run_ms(500);
     assert_eq!(world.value(1, DOOR), 500);
-    assert_eq!(count!(world.boards[1].events, Event::PeerLeft { .. }), 1);
-    assert_eq!(count!(world.boards[1].events, Event::PeerJoined { .. }), 1);
+    assert_eq!(count!(world.boards[1].events, NodeEvent::PeerLeft { .. }), 1);
+    assert_eq!(count!(world.boards[1].events, NodeEvent::PeerJoined { .. }), 1);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn latency_is_measured_on_a_two_way_link_and_stated_on_a_one_way_one() {
     };
     let mut world = World::<8>::new(1, slow, 2);
     world.join(|config| config.link(Link::ListenOnly).latency_us(80_000));
-    world.join(|config: Config| config.link(Link::ListenOnly));
+    world.join(|config: NodeConfig| config.link(Link::ListenOnly));
     world.start_probe(PROBE);
     world.run_ms(20_000);
     let measured_us = world.boards[1]

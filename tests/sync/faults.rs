@@ -1,6 +1,6 @@
 //! Bad packets, bad settings and full tables.
 
-use microtween::sync::{Config, Error, Event, Node, Obstacle, Refusal};
+use microtween::sync::{NodeConfig, SyncError, NodeEvent, Node, Obstacle, Refusal};
 use microtween::wire::Packet;
 use microtween::{Channel, Instant, Pool};
 
@@ -94,7 +94,7 @@ fn a_state_of_another_type_is_counted_and_ignored() {
     assert_eq!(
         count!(
             board.events,
-            Event::CannotFollow {
+            NodeEvent::CannotFollow {
                 reason: Obstacle::WrongType,
                 ..
             }
@@ -138,7 +138,7 @@ fn a_full_peer_table_is_reported_and_an_idle_peer_makes_way_for_an_owner() {
     world.run_ms(5000);
     for board in &world.boards {
         assert_eq!(board.node.peers().count(), 2);
-        assert_eq!(count!(board.events, Event::PeerTableFull { .. }), 1);
+        assert_eq!(count!(board.events, NodeEvent::PeerTableFull { .. }), 1);
         assert!(board.node.stats().peer_table_full > 0);
     }
     let value = |world: &World<2>, number: u16| world.value(0, Channel::new(number));
@@ -165,9 +165,9 @@ fn every_peer_that_joins_and_leaves_is_an_event() {
     world.boards[0].is_on = true;
     world.run_ms(100);
     let events = &world.boards[0].events;
-    assert_eq!(count!(events, Event::PeerJoined { .. }), 40);
+    assert_eq!(count!(events, NodeEvent::PeerJoined { .. }), 40);
     assert_eq!(
-        (count!(events, Event::PeerLeft { .. }), events.len()),
+        (count!(events, NodeEvent::PeerLeft { .. }), events.len()),
         (40, 80)
     );
 }
@@ -175,7 +175,7 @@ fn every_peer_that_joins_and_leaves_is_an_event() {
 #[test]
 fn channels_past_the_nodes_capacity_are_reported() {
     let now = Instant::from_millis(0);
-    let mut node = Node::<2, 1>::new(Config::new(id(0)), 1, now).unwrap();
+    let mut node = Node::<2, 1>::new(NodeConfig::new(id(0)), 1, now).unwrap();
     let mut pool = Pool::<u8, 3>::new();
     let [first, second, third] = [1, 2, 3].map(Channel::new);
     for channel in [first, second, third] {
@@ -183,10 +183,10 @@ fn channels_past_the_nodes_capacity_are_reported() {
     }
     assert_eq!(
         node.own(&mut pool, third, now),
-        Err(Error::ChannelTableFull)
+        Err(SyncError::ChannelTableFull)
     );
     let event = node.poll_event();
-    assert!(matches!(event, Some(Event::ChannelTableFull { channel, .. }) if channel == third));
+    assert!(matches!(event, Some(NodeEvent::ChannelTableFull { channel, .. }) if channel == third));
     pool.remove(first, now).unwrap();
     node.update(&mut pool, now);
     assert_eq!(node.own(&mut pool, third, now), Ok(()));
@@ -194,16 +194,16 @@ fn channels_past_the_nodes_capacity_are_reported() {
 
 #[test]
 fn settings_out_of_range_are_refused() {
-    let config = Config::new(id(0));
+    let config = NodeConfig::new(id(0));
     for (config, error) in [
-        (config.packet_limit(27), Error::PacketLimit),
-        (config.packet_limit(39).key(KEY), Error::PacketLimit),
-        (config.packet_limit(251), Error::PacketLimit),
-        (config.period_ms(99), Error::Period),
-        (config.period_ms(u32::MAX), Error::Period),
-        (config.silence_ms(1999), Error::Silence),
-        (config.latency_us(10_000_001), Error::Latency),
-        (config.baud(0), Error::Latency),
+        (config.packet_limit(27), SyncError::PacketLimit),
+        (config.packet_limit(39).key(KEY), SyncError::PacketLimit),
+        (config.packet_limit(251), SyncError::PacketLimit),
+        (config.period_ms(99), SyncError::Period),
+        (config.period_ms(u32::MAX), SyncError::Period),
+        (config.silence_ms(1999), SyncError::Silence),
+        (config.latency_us(10_000_001), SyncError::Latency),
+        (config.baud(0), SyncError::Latency),
     ] {
         assert_eq!(
             Node::<1, 1>::new(config, 1, Instant::default()).err(),

@@ -1,6 +1,6 @@
 //! How well boards agree on each kind of link. Clocks are off by up to ±100 ppm.
 
-use microtween::sync::{Config, Link};
+use microtween::sync::{NodeConfig, Link};
 use microtween::{Channel, State};
 
 use crate::medium::{BUS, HOSTILE, Medium, PERFECT, UART, WIFI};
@@ -92,7 +92,7 @@ fn boards_on_wifi_stay_within_3_ms_for_hours() {
 
 /// Three owners set their channels to new values at random, `gap_ms` apart on average.
 fn changes_under_loss(nodes: usize, changes: u16, gap_ms: u64, key: bool) {
-    let configure = |_, config: Config| if key { config.key(KEY) } else { config };
+    let configure = |_, config: NodeConfig| if key { config.key(KEY) } else { config };
     let mut world = World::<50>::configured(nodes as u64, HOSTILE, nodes, configure);
     let owner = |channel: Channel| usize::from(channel.get()) % nodes.min(3);
     for channel in channels() {
@@ -160,7 +160,7 @@ fn a_late_joiner_to_32_channels_is_in_step_within_300_ms() {
             false,
         ),
     ] {
-        let configure = |config: Config| if key { config.key(KEY) } else { config };
+        let configure = |config: NodeConfig| if key { config.key(KEY) } else { config };
         let mut worst_ms = 0;
         for seed in 0..100 {
             let nodes = if seed % 25 == 0 { 49 } else { 1 };
@@ -227,7 +227,7 @@ fn chaos(seeds: std::ops::Range<u64>) {
             2 + seed as usize % 7
         };
         let medium = [WIFI, HOSTILE, BUS][seed as usize % 3];
-        let configure = |_, config: Config| {
+        let configure = |_, config: NodeConfig| {
             if seed % 5 == 0 {
                 config.key(KEY)
             } else {
@@ -290,7 +290,7 @@ fn listeners_on_a_one_way_link_agree_in_the_end() {
         loss: 0.1,
         ..PERFECT
     };
-    let listener = |config: Config| config.link(Link::ListenOnly).latency_us(5000);
+    let listener = |config: NodeConfig| config.link(Link::ListenOnly).latency_us(5000);
     let mut worst_s = 0;
     for seed in 0..10 {
         let mut world = World::<50>::configured(seed, medium, 1, |_, it| it.link(Link::SendOnly));

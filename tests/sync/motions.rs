@@ -1,6 +1,6 @@
 //! Every kind of motion reaches a follower, and a late joiner.
 
-use microtween::sync::{Event, Obstacle};
+use microtween::sync::{NodeEvent, Obstacle};
 use microtween::{
     Channel, Cue, Direction, Ease, Ending, Flicker, Instant, Keyframe, Limits, Mapping, Noise,
     Pattern, Pulse, Speed, State, Style, Target, Timing, Track, checked, pattern,
@@ -199,7 +199,7 @@ fn a_board_that_lacks_a_track_says_so_once_and_stops() {
     assert_eq!(
         count!(
             events,
-            Event::CannotFollow {
+            NodeEvent::CannotFollow {
                 reason: Obstacle::MissingTrack(9),
                 ..
             }
@@ -229,7 +229,7 @@ fn a_board_with_no_free_effect_slot_says_so_and_follows_once_it_has_one() {
     assert_eq!(
         count!(
             board.events,
-            Event::CannotFollow {
+            NodeEvent::CannotFollow {
                 reason: Obstacle::NoEffectSlot,
                 ..
             }

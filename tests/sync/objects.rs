@@ -1,7 +1,7 @@
 //! Named states, requests and live samples.
 
 use microtween::props::{Remote, Smoothing};
-use microtween::sync::{Error, Event, Message, ObjectEvent};
+use microtween::sync::{SyncError, NodeEvent, Message, ObjectEvent};
 
 use crate::medium::{HOSTILE, PERFECT};
 use crate::world::{TURRET, World, id};
@@ -78,7 +78,7 @@ fn a_request_reaches_only_the_owner_and_at_most_once() {
     }
     let mut numbers: Vec<i32> = (world.boards[0].events.iter())
         .filter_map(|event| match event {
-            Event::Request {
+            NodeEvent::Request {
                 from,
                 channel: DOOR,
                 message,
@@ -90,7 +90,7 @@ fn a_request_reaches_only_the_owner_and_at_most_once() {
     numbers.sort_unstable();
     assert!(numbers.windows(2).all(|pair| pair[0] < pair[1]));
     assert!(numbers.len() >= 495, "{}", numbers.len());
-    assert_eq!(count!(world.boards[2].events, Event::Request { .. }), 0);
+    assert_eq!(count!(world.boards[2].events, NodeEvent::Request { .. }), 0);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_stranger_with_the_key_gets_its_first_request_through() {
         .request(DOOR, message("open", &[]), board.now)
         .unwrap();
     world.run_ms(200);
-    assert_eq!(count!(world.boards[0].events, Event::Request { .. }), 1);
+    assert_eq!(count!(world.boards[0].events, NodeEvent::Request { .. }), 1);
 }
 
 #[test]
@@ -121,17 +121,17 @@ fn requests_that_cannot_go_are_errors_and_an_owners_own_is_an_event() {
     let long = message("a very long name", &[]);
     assert_eq!(
         board.node.request(DOOR, long, board.now),
-        Err(Error::TooLarge)
+        Err(SyncError::TooLarge)
     );
     let results =
         [1, 2, 3, 4, 5].map(|it| board.node.request(DOOR, message("go", &[it]), board.now));
-    assert_eq!(results, [Ok(()), Ok(()), Ok(()), Ok(()), Err(Error::Busy)]);
+    assert_eq!(results, [Ok(()), Ok(()), Ok(()), Ok(()), Err(SyncError::Busy)]);
     world.run_ms(1000);
     let asked = world.boards[0]
         .events
         .iter()
         .filter_map(|event| match event {
-            Event::Request { message, .. } => Some(message.to_string()),
+            NodeEvent::Request { message, .. } => Some(message.to_string()),
             _ => None,
         });
     assert!(asked.eq(["open()", "go(1)", "go(2)", "go(3)", "go(4)"]));
@@ -145,12 +145,12 @@ fn live_samples_feed_remote_smoothing() {
     let board = world.board(1);
     assert_eq!(
         board.node.send_sample(DOOR, 1_u16, board.now),
-        Err(Error::NotOwner)
+        Err(SyncError::NotOwner)
     );
     let board = world.board(0);
     assert_eq!(
         board.node.send_sample(DOOR, [0_u32; 8], board.now),
-        Err(Error::TooLarge)
+        Err(SyncError::TooLarge)
     );
 
     let smoothing = Smoothing::new(100, 0).unwrap();
@@ -163,7 +163,7 @@ fn live_samples_feed_remote_smoothing() {
         world.run_ms(0);
         let board = world.board(1);
         for event in board.events.drain(..) {
-            if let Event::Sample {
+            if let NodeEvent::Sample {
                 channel: DOOR,
                 sample,
                 ..

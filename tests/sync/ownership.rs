@@ -1,7 +1,7 @@
 //! Who may change a channel, and what happens when they go.
 
 use microtween::props::{Door, DoorConfig, DoorState, Leaf};
-use microtween::sync::{Config, Error, Event, Link};
+use microtween::sync::{NodeConfig, SyncError, NodeEvent, Link};
 use microtween::{Channel, Ease};
 
 use crate::medium::{HOSTILE, PERFECT, UART};
@@ -21,15 +21,15 @@ fn only_the_owner_may_start_a_channel() {
     let board = world.board(1);
     let refused = board.pool.start(DOOR, 9, linear(1), board.now);
     assert_eq!(refused, Err(microtween::Error::NotOwner));
-    assert_eq!(board.own(DOOR), Err(Error::Owned(id(0))));
-    assert_eq!(board.release(DOOR), Err(Error::NotOwner));
-    assert_eq!(board.own(Channel::new(999)), Err(Error::UnknownChannel));
+    assert_eq!(board.own(DOOR), Err(SyncError::Owned(id(0))));
+    assert_eq!(board.release(DOOR), Err(SyncError::NotOwner));
+    assert_eq!(board.own(Channel::new(999)), Err(SyncError::UnknownChannel));
     assert_eq!(
-        count!(board.events, Event::OwnerChanged { owner, .. } if *owner == Some(id(0))),
+        count!(board.events, NodeEvent::OwnerChanged { owner, .. } if *owner == Some(id(0))),
         1
     );
     let listener = world.join(|config| config.link(Link::ListenOnly));
-    assert_eq!(world.board(listener).own(DOOR), Err(Error::CannotSend));
+    assert_eq!(world.board(listener).own(DOOR), Err(SyncError::CannotSend));
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn of_two_claims_at_once_the_lower_id_wins_everywhere() {
     assert_eq!([0, 1, 2].map(|index| world.value(index, DOOR)), [111; 3]);
     let events = &world.boards[2].events;
     assert_eq!(
-        count!(events, Event::OwnerChanged { owner, .. } if *owner == Some(id(1))),
+        count!(events, NodeEvent::OwnerChanged { owner, .. } if *owner == Some(id(1))),
         1
     );
 }
@@ -75,10 +75,10 @@ fn a_released_motion_runs_to_its_end_for_those_who_join_after_its_owner_has_left
     world.board(0).leave();
     world.run_ms(900);
     assert!(world.boards[0].node.has_left());
-    assert_eq!(world.board(0).own(DOOR), Err(Error::CannotSend));
+    assert_eq!(world.board(0).own(DOOR), Err(SyncError::CannotSend));
     let events = &world.boards[1].events;
-    assert_eq!(count!(events, Event::PeerLeft { .. }), 1);
-    assert_eq!(count!(events, Event::OwnerLost { .. }), 0);
+    assert_eq!(count!(events, NodeEvent::PeerLeft { .. }), 1);
+    assert_eq!(count!(events, NodeEvent::OwnerLost { .. }), 0);
     assert!(world.capture(0, 2000).is_empty());
 
     let joiner = world.join(|config| config);
@@ -95,12 +95,12 @@ fn when_an_owner_falls_silent_each_board_holds_or_goes_to_its_safe_value() {
     world.run_ms(2000);
     world.boards[0].is_on = false;
     world.run_ms(4900);
-    assert_eq!(count!(world.boards[1].events, Event::OwnerLost { .. }), 0);
+    assert_eq!(count!(world.boards[1].events, NodeEvent::OwnerLost { .. }), 0);
     world.run_ms(1100);
     for index in [1, 2] {
         let events = &world.boards[index].events;
         assert_eq!(
-            count!(events, Event::OwnerLost { channel: DOOR, owner, .. } if *owner == id(0)),
+            count!(events, NodeEvent::OwnerLost { channel: DOOR, owner, .. } if *owner == id(0)),
             1
         );
     }
@@ -121,7 +121,7 @@ fn loss_alone_does_not_lose_an_owner() {
     world.set(0, DOOR, 900);
     world.run_ms(3_600_000);
     for board in &world.boards {
-        assert_eq!(count!(board.events, Event::OwnerLost { .. }), 0);
+        assert_eq!(count!(board.events, NodeEvent::OwnerLost { .. }), 0);
     }
 }
 
@@ -179,7 +179,7 @@ fn a_channel_that_its_owner_removes_is_nobodys() {
     assert_eq!(
         count!(
             world.boards[0].events,
-            Event::OwnerChanged { owner: None, .. }
+            NodeEvent::OwnerChanged { owner: None, .. }
         ),
         1
     );
@@ -243,7 +243,7 @@ fn no_remote_command_closes_a_blocked_door() {
 #[test]
 fn a_visitor_that_takes_a_channel_changes_it_and_leaves_at_once_is_obeyed() {
     for key in [false, true] {
-        let configure = |config: Config| if key { config.key(KEY) } else { config };
+        let configure = |config: NodeConfig| if key { config.key(KEY) } else { config };
         let mut world = World::<8>::configured(1, PERFECT, 2, |_, config| configure(config));
         world.set(0, DOOR, 1);
         world.run_ms(3000);

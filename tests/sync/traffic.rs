@@ -1,6 +1,6 @@
 //! How many bytes it takes.
 
-use microtween::sync::{Config, Event, Node, Obstacle};
+use microtween::sync::{NodeConfig, NodeEvent, Node, Obstacle};
 use microtween::wire::Packet;
 use microtween::{Direction, Ease, Flicker, Style, Timing, pattern};
 
@@ -10,7 +10,7 @@ use crate::{DOOR, KEY, channels, count, linear, pair, report};
 
 const FRAMING: usize = 7;
 
-fn keyed(key: bool) -> impl Fn(Config) -> Config {
+fn keyed(key: bool) -> impl Fn(NodeConfig) -> NodeConfig {
     move |config| if key { config.key(KEY) } else { config }
 }
 
@@ -91,7 +91,7 @@ fn a_motion_that_cannot_fit_is_reported_at_both_ends_and_never_cut_short() {
     assert_eq!(
         count!(
             world.boards[0].events,
-            Event::TooLarge { channel: DOOR, .. }
+            NodeEvent::TooLarge { channel: DOOR, .. }
         ),
         1
     );
@@ -99,7 +99,7 @@ fn a_motion_that_cannot_fit_is_reported_at_both_ends_and_never_cut_short() {
     assert_eq!(
         count!(
             events,
-            Event::CannotFollow {
+            NodeEvent::CannotFollow {
                 reason: Obstacle::Withheld,
                 ..
             }

@@ -7,7 +7,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::rc::Rc;
 
 use fastrand::Rng;
-use microtween::sync::{Config, Error, Event, Node, NodeId, ObjectEvent, Objects, Refusal};
+use microtween::sync::{NodeConfig, SyncError, NodeEvent, Node, NodeId, ObjectEvent, Objects, Refusal};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES};
 use microtween::{Channel, Instant, Pool, Track};
 
@@ -18,13 +18,13 @@ pub const COLOUR: Channel = Channel::new(500);
 pub const TURRET: Channel = Channel::new(600);
 
 pub struct Board<const P: usize> {
-    pub config: Config,
+    pub config: NodeConfig,
     pub node: Node<40, P>,
     pub pool: Pool<u16, 36, 4>,
     pub colours: Pool<[u8; 3], 1, 1>,
     pub objects: Objects<1>,
     pub tracks: &'static [Track<u16>],
-    pub events: Vec<Event>,
+    pub events: Vec<NodeEvent>,
     pub pool_events: Vec<microtween::Event>,
     pub object_events: Vec<ObjectEvent>,
     /// Boards hear each other only on the same side.
@@ -51,7 +51,7 @@ macro_rules! pools {
 }
 
 impl<const P: usize> Board<P> {
-    fn new(config: Config, uptime_ms: u64, true_us: u64, rng: &mut Rng) -> Self {
+    fn new(config: NodeConfig, uptime_ms: u64, true_us: u64, rng: &mut Rng) -> Self {
         let now = Instant::from_millis(uptime_ms);
         let ppm = rng.f64() * 200.0 - 100.0;
         let mut board = Self {
@@ -94,15 +94,15 @@ impl<const P: usize> Board<P> {
             .unwrap()
     }
 
-    pub fn own(&mut self, channel: Channel) -> Result<(), Error> {
+    pub fn own(&mut self, channel: Channel) -> Result<(), SyncError> {
         self.node.own(pools!(self), channel, self.now)
     }
 
-    pub fn take_over(&mut self, channel: Channel) -> Result<(), Error> {
+    pub fn take_over(&mut self, channel: Channel) -> Result<(), SyncError> {
         self.node.take_over(pools!(self), channel, self.now)
     }
 
-    pub fn release(&mut self, channel: Channel) -> Result<(), Error> {
+    pub fn release(&mut self, channel: Channel) -> Result<(), SyncError> {
         self.node.release(pools!(self), channel, self.now)
     }
 
@@ -174,7 +174,7 @@ impl<const P: usize> World<P> {
         seed: u64,
         medium: Medium,
         boards: usize,
-        configure: impl Fn(usize, Config) -> Config,
+        configure: impl Fn(usize, NodeConfig) -> NodeConfig,
     ) -> Self {
         let mut world = Self {
             rng: Rng::with_seed(seed),
@@ -195,8 +195,8 @@ impl<const P: usize> World<P> {
     }
 
     /// Switches on one more board, whose clock reads anything up to 100 days.
-    pub fn join(&mut self, configure: impl FnOnce(Config) -> Config) -> usize {
-        let config = Config::new(id(self.boards.len()));
+    pub fn join(&mut self, configure: impl FnOnce(NodeConfig) -> NodeConfig) -> usize {
+        let config = NodeConfig::new(id(self.boards.len()));
         let config = configure(self.medium.baud.map_or(config, |baud| config.baud(baud)));
         let uptime_ms = self.rng.u64(..8_640_000_000);
         let board = Board::new(config, uptime_ms, self.true_us, &mut self.rng);

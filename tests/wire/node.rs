@@ -1,6 +1,6 @@
 //! What the fields mean: a node writes the page's bytes for a motion, and plays the motion from them.
 
-use microtween::sync::{Config, Event, Message, Node, NodeId, Objects, Obstacle, Refusal};
+use microtween::sync::{NodeConfig, NodeEvent, Message, Node, NodeId, Objects, Obstacle, Refusal};
 use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{
     Channel, Direction, Ease, Flicker, Instant, Keyframe, Limits, Mapping, Noise, Pool, Pulse,
@@ -19,7 +19,7 @@ static TRACKS: [Track<u16>; 1] = [checked!(Track::once(300, NOD))];
 type Servos = Pool<u16, 2, 1>;
 
 /// Channels 7 and 8 rest on 1,000.
-fn board(config: Config) -> (Node<3, 1>, Servos) {
+fn board(config: NodeConfig) -> (Node<3, 1>, Servos) {
     let mut pool = Pool::new();
     pool.insert(DOOR, 1000).unwrap();
     pool.insert(Channel::new(8), 1000).unwrap();
@@ -34,7 +34,7 @@ fn transmit(node: &mut Node<3, 1>, pool: &mut Servos, now: Instant) -> Option<Ve
 }
 
 /// The first packet of node 1, which owns the door.
-fn first_packet(config: Config, act: impl FnOnce(&mut Servos)) -> Vec<u8> {
+fn first_packet(config: NodeConfig, act: impl FnOnce(&mut Servos)) -> Vec<u8> {
     let (mut node, mut pool) = board(config);
     node.own(&mut pool, DOOR, NOW).unwrap();
     act(&mut pool);
@@ -42,7 +42,7 @@ fn first_packet(config: Config, act: impl FnOnce(&mut Servos)) -> Vec<u8> {
 }
 
 fn follower(records: &str) -> (Node<3, 1>, Servos) {
-    let (mut node, mut pool) = board(Config::new(NodeId::new(2)));
+    let (mut node, mut pool) = board(NodeConfig::new(NodeId::new(2)));
     node.receive(&mut pool.with_tracks(&TRACKS), &packet(records), NOW)
         .unwrap();
     (node, pool)
@@ -57,7 +57,7 @@ fn assert_means<R>(
     (ms, value): (i64, u16),
 ) {
     let records = record(kind, body);
-    let sent = first_packet(Config::new(NodeId::new(1)), |pool| drop(act(pool)));
+    let sent = first_packet(NodeConfig::new(NodeId::new(1)), |pool| drop(act(pool)));
     assert_eq!(sent[9..], hex(&records));
     assert_eq!(
         follower(&records).1.value_at(DOOR, NOW.plus_millis(ms)),
@@ -68,7 +68,7 @@ fn assert_means<R>(
 #[test]
 fn the_example_on_the_page_is_what_a_node_sends() {
     let swing = Timing::new(1500, Ease::new(Style::Sine, Direction::InOut));
-    let mut sent = first_packet(Config::new(NodeId::new(1)), |pool| {
+    let mut sent = first_packet(NodeConfig::new(NodeId::new(1)), |pool| {
         pool.start(DOOR, 2000, swing, NOW).unwrap();
     });
     sent[3..5].copy_from_slice(&hex("cdab"));
@@ -188,7 +188,7 @@ fn noise_follows_the_page_s_recipe() {
 
 #[test]
 fn neighbours_share_a_record_and_a_repeat_says_when_each_changed() {
-    let (mut node, mut pool) = board(Config::new(NodeId::new(1)));
+    let (mut node, mut pool) = board(NodeConfig::new(NodeId::new(1)));
     for (channel, value) in [(DOOR, 1500), (Channel::new(8), 2000)] {
         node.own(&mut pool, channel, NOW).unwrap();
         pool.set(channel, value, NOW).unwrap();
@@ -203,7 +203,7 @@ fn neighbours_share_a_record_and_a_repeat_says_when_each_changed() {
 
 #[test]
 fn an_object_and_a_claim() {
-    let (mut node, _) = board(Config::new(NodeId::new(2)));
+    let (mut node, _) = board(NodeConfig::new(NodeId::new(2)));
     let mut objects = Objects::<1>::new();
     objects.insert(DOOR).unwrap();
     let aiming = packet("ba 07 10 04 03 61696d b401 1d");
@@ -225,7 +225,7 @@ fn a_later_release_s_motion_is_reported_and_its_neighbour_is_followed() {
     assert!(
         std::iter::from_fn(|| node.poll_event()).any(|event| matches!(
             event,
-            Event::CannotFollow {
+            NodeEvent::CannotFollow {
                 channel: DOOR,
                 reason: Obstacle::Unsupported,
                 ..
@@ -246,7 +246,7 @@ fn tag(signed: &[u8]) -> [u8; 8] {
 
 #[test]
 fn the_tag_is_siphash_of_all_before_it() {
-    let sent = first_packet(Config::new(NodeId::new(1)).key(KEY), |_| ());
+    let sent = first_packet(NodeConfig::new(NodeId::new(1)).key(KEY), |_| ());
     let (signed, given) = sent.split_last_chunk().unwrap();
     assert_eq!(
         (signed[0], &signed[9..]),
@@ -254,7 +254,7 @@ fn the_tag_is_siphash_of_all_before_it() {
     );
     assert_eq!(*given, tag(signed));
 
-    let listener = Config::new(NodeId::new(2))
+    let listener = NodeConfig::new(NodeId::new(2))
         .key(KEY)
         .link(microtween::sync::Link::ListenOnly);
     let (mut node, mut pool) = board(listener);

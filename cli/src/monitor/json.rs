@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use microtween::sync::Event;
+use microtween::sync::NodeEvent;
 use serde_json::Value as Json;
 
 use super::Report;
@@ -57,10 +57,10 @@ impl Report for Lines {
     fn show(&mut self, network: &mut Network, news: &News, is_due: bool) -> Result<bool> {
         for event in &news.node {
             match *event {
-                Event::PeerJoined { peer, .. } => {
+                NodeEvent::PeerJoined { peer, .. } => {
                     print(network, "joined", &[("node", peer.get().into())])?
                 }
-                Event::PeerLeft { peer, .. } => {
+                NodeEvent::PeerLeft { peer, .. } => {
                     print(network, "left", &[("node", peer.get().into())])?
                 }
                 _ => {}

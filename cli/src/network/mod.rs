@@ -11,7 +11,7 @@ use std::time::{self, Duration};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use microtween::sync::{self, Config, Node, NodeId, Obstacle};
+use microtween::sync::{self, NodeConfig, Node, NodeId, Obstacle};
 use microtween::wire::{MAX_PACKET_BYTES, Packet, ValueType};
 use microtween::{Channel, Instant};
 
@@ -70,7 +70,7 @@ impl Known {
 
 #[derive(Debug, Default)]
 pub struct News {
-    pub node: Vec<sync::Event>,
+    pub node: Vec<sync::NodeEvent>,
     pub pools: Vec<microtween::Event>,
 }
 
@@ -92,7 +92,7 @@ impl Network {
     pub fn join(options: &NetworkOptions, way: sync::Link) -> Result<Self> {
         let seed: u64 = getrandom::u64().context("the system gives no random numbers")?;
         let id: u16 = options.id.unwrap_or_else(|| fastrand::u16(0x8000..));
-        let mut config: Config = Config::new(NodeId::new(id))
+        let mut config: NodeConfig = NodeConfig::new(NodeId::new(id))
             .spectator()
             .link(way)
             .group(options.group)
@@ -161,7 +161,7 @@ impl Network {
 
     fn collect(&mut self, news: &mut News) {
         while let Some(event) = self.node.poll_event() {
-            if let sync::Event::CannotFollow {
+            if let sync::NodeEvent::CannotFollow {
                 channel, reason, ..
             } = event
             {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{self, Duration};
 
-use microtween::sync::{Config, Event, Message, Node, NodeId, Objects};
+use microtween::sync::{NodeConfig, NodeEvent, Message, Node, NodeId, Objects};
 use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{Channel, Instant, Pool};
 use rgb::Rgb;
@@ -31,7 +31,7 @@ pub struct Firmware {
     pub node: Node<4, 8>,
     pub pools: Pools,
     pub now: Instant,
-    pub events: Vec<Event>,
+    pub events: Vec<NodeEvent>,
     /// The servo's values, without repeats.
     pub pulses: Vec<u16>,
 }
@@ -41,11 +41,11 @@ pub struct Board {
     firmware: Arc<Mutex<Firmware>>,
 }
 
-pub const CONFIG: Config = Config::new(NodeId::new(1));
+pub const CONFIG: NodeConfig = NodeConfig::new(NodeId::new(1));
 
 impl Board {
     /// It owns all its channels, and its servo rests at 1200.
-    pub fn boot(config: Config) -> Self {
+    pub fn boot(config: NodeConfig) -> Self {
         let now = Instant::from_millis(0);
         let mut pools = Pools::default();
         pools.0.insert(SERVO, 1200).unwrap();

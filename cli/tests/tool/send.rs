@@ -1,7 +1,7 @@
 use std::fs;
 use std::net::UdpSocket;
 
-use microtween::sync::{Event, Message, NodeId};
+use microtween::sync::{NodeEvent, Message, NodeId};
 use microtween::{Ease, State, Timing};
 use rgb::Rgb;
 use serde_json::json;
@@ -78,11 +78,11 @@ fn a_request_reaches_the_owner_once() {
     board.wait_until(|it| {
         it.events
             .iter()
-            .any(|event| matches!(event, Event::PeerLeft { .. }))
+            .any(|event| matches!(event, NodeEvent::PeerLeft { .. }))
     });
     let firmware = board.lock();
     let requests = firmware.events.iter().filter_map(|event| match *event {
-        Event::Request {
+        NodeEvent::Request {
             channel, message, ..
         } => Some((channel, message)),
         _ => None,
@@ -113,7 +113,7 @@ fn an_order_that_does_not_suit_the_channel_changes_nothing() {
                     !firmware
                         .events
                         .iter()
-                        .any(|event| matches!(event, Event::OwnerChanged { .. }))
+                        .any(|event| matches!(event, NodeEvent::OwnerChanged { .. }))
                 );
             });
         }

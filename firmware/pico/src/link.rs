@@ -7,7 +7,7 @@ use embassy_rp::uart::BufferedUart;
 use embassy_time::Timer;
 use embedded_io_async::{Read, Write};
 use microtween::Instant;
-use microtween::sync::{Config, NodeId};
+use microtween::sync::{NodeConfig, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES};
 
 use crate::board::BAUD;
@@ -25,7 +25,7 @@ pub struct Link {
 
 impl Link {
     pub fn new(uart: BufferedUart, id: NodeId) -> Self {
-        let config: Config = Config::new(id).baud(BAUD);
+        let config: NodeConfig = NodeConfig::new(id).baud(BAUD);
         Self {
             node: unwrap!(Node::new(config, RoscRng.next_u64(), now())),
             uart,

@@ -1,7 +1,7 @@
 //! Takes a follower's button and sensors to the door's owner, so that either side works the door.
 
 use defmt::{info, unwrap, warn};
-use microtween::sync::{Event, Message};
+use microtween::sync::{Message, NodeEvent};
 use microtween::{Instant, checked};
 
 use crate::board::Sensors;
@@ -42,13 +42,15 @@ impl Relay {
         }
         while let Some(event) = node.poll_event() {
             match event {
-                Event::Request { message, .. } => match (message.name(), message.parameters()) {
-                    (SENSORS, &[near, broken]) => {
-                        self.heard = ([near, broken], now.plus_millis(LAPSE_MS));
+                NodeEvent::Request { message, .. } => {
+                    match (message.name(), message.parameters()) {
+                        (SENSORS, &[near, broken]) => {
+                            self.heard = ([near, broken], now.plus_millis(LAPSE_MS));
+                        }
+                        _ if message == TOGGLE => sensors.pressed ^= true,
+                        _ => warn!("unknown request: {}", message),
                     }
-                    _ if message == TOGGLE => sensors.pressed ^= true,
-                    _ => warn!("unknown request: {}", message),
-                },
+                }
                 event => info!("link: {}", event),
             }
         }

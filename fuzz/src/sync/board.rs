@@ -1,6 +1,6 @@
 //! One board: a node, its pools, and an application that does anything at all.
 
-use microtween::sync::{Config, Event, Message, Node, Objects, Refusal, Stats};
+use microtween::sync::{Message, Node, NodeConfig, NodeEvent, Objects, Refusal, Stats};
 use microtween::wire::{MAX_PACKET_BYTES, Packet};
 use microtween::{
     Channel, Cue, Ease, Error, Flicker, Instant, Keyframe, Mapping, Noise, Pool, Pulse, Speed,
@@ -50,7 +50,7 @@ pub struct Board {
     ppm: i64,
     /// In the world's time.
     pub wake_ms: u64,
-    pub events: Vec<Event>,
+    pub events: Vec<NodeEvent>,
     /// No two requests of a run are alike, so that one delivered twice shows.
     requests: i32,
 }
@@ -65,7 +65,7 @@ pub enum Reading {
 }
 
 impl Board {
-    pub fn new(config: Config, seed: u64, offset_ms: u64, ppm: i64) -> Self {
+    pub fn new(config: NodeConfig, seed: u64, offset_ms: u64, ppm: i64) -> Self {
         let mut board: Self = Self {
             node: Node::new(config, seed, Instant::from_millis(offset_ms)).unwrap(),
             numbers: Pool::new(),

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use microtween::Channel;
-use microtween::sync::{Config, Event, Link, Message, NodeId};
+use microtween::sync::{Link, Message, NodeConfig, NodeEvent, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, Packet};
 
 use crate::input::Input;
@@ -33,7 +33,7 @@ struct Weather {
 struct World {
     ms: u64,
     rng: Rng,
-    configs: [Config; BOARDS],
+    configs: [NodeConfig; BOARDS],
     packet_limit: usize,
     has_key: bool,
     boots: u64,
@@ -96,8 +96,8 @@ impl World {
         let has_key: bool = input.flag();
         let packet_limit: usize = input.pick(&[238, 28, 40]) + if has_key { 12 } else { 0 };
         let period_ms: u32 = input.pick(&[1000, 300]);
-        let configs: [Config; BOARDS] = std::array::from_fn(|index| {
-            let config: Config = Config::new(NodeId::new(index as u16))
+        let configs: [NodeConfig; BOARDS] = std::array::from_fn(|index| {
+            let config: NodeConfig = NodeConfig::new(NodeId::new(index as u16))
                 .packet_limit(packet_limit)
                 .period_ms(period_ms)
                 .link(match (is_one_way, index) {
@@ -193,9 +193,9 @@ impl World {
         for event in board.events.drain(..) {
             trace(format_args!("{}: node {index}: {event:?}", self.ms));
             match event {
-                Event::TooLarge { channel, .. } => self.too_large.push(channel),
+                NodeEvent::TooLarge { channel, .. } => self.too_large.push(channel),
                 // With no key, a late packet from before a restart can pass for a new boot.
-                Event::Request { from, message, .. }
+                NodeEvent::Request { from, message, .. }
                     if self.has_key || !self.restarted.contains(&from) =>
                 {
                     let receiver: u64 = *began * BOARDS as u64 + index as u64;

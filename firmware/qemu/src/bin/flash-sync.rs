@@ -4,14 +4,14 @@
 
 use core::hint::black_box;
 
-use microtween::sync::{Config, Node, NodeId};
+use microtween::sync::{Node, NodeConfig, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES};
 use microtween_qemu::scene::{input, serve};
 
 microtween_qemu::weighed!(run);
 
 fn run() {
-    let Ok(mut node) = Node::<8, 4>::new(Config::new(NodeId::new(input())), input(), input())
+    let Ok(mut node) = Node::<8, 4>::new(NodeConfig::new(NodeId::new(input())), input(), input())
     else {
         return;
     };

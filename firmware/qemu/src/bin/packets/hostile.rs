@@ -5,7 +5,7 @@
 //! that fits. The other records have no numbers that matter, and fill a packet as they are.
 
 use fastrand::Rng;
-use microtween::sync::{Config, Node, NodeId};
+use microtween::sync::{Node, NodeConfig, NodeId};
 use microtween::wire::{self, MAX_FRAME_BYTES, MAX_PACKET_BYTES, WireValue};
 use microtween::{Channel, Instant, Lerp, Pool};
 use microtween_qemu::measure::{instructions, report};
@@ -111,7 +111,7 @@ fn run<T: Lerp + WireValue + Default>(kind: &Kind, code: u8) -> Cost {
 #[inline(never)]
 fn cost<T: Lerp + WireValue + Default, const N: usize>(records: &Bytes) -> Cost {
     let mut now: Instant = Instant::from_millis(0);
-    let mut node: Node<N, 8> = Node::new(Config::new(NodeId::new(2)), 0, now).unwrap();
+    let mut node: Node<N, 8> = Node::new(NodeConfig::new(NodeId::new(2)), 0, now).unwrap();
     let mut pool: Pool<T, N, N> = Pool::new();
     (0..N as u16).for_each(|index| pool.insert(Channel::new(index), T::default()).unwrap());
     node.update(&mut pool, now);

@@ -6,7 +6,7 @@ mod hostile;
 
 use core::hint::black_box;
 
-use microtween::sync::{Config, Node, NodeId};
+use microtween::sync::{Node, NodeConfig, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES, Packet};
 use microtween::{Channel, Instant, Pool, Timing};
 use microtween_qemu::measure::{Cost, check_counter, instructions, report, stack_bytes};
@@ -36,8 +36,8 @@ struct Board {
 
 impl Board {
     fn new(id: u16, key: Option<[u8; 16]>) -> Self {
-        let config: Config = Config::new(NodeId::new(id));
-        let config: Config = key.map_or(config, |key| config.key(key));
+        let config: NodeConfig = NodeConfig::new(NodeId::new(id));
+        let config: NodeConfig = key.map_or(config, |key| config.key(key));
         let mut pool: Pool<u16, TWEENS> = Pool::new();
         channels(TWEENS).for_each(|channel| pool.insert(channel, 1000).unwrap());
         let node = Node::new(config, id.into(), Instant::from_millis(0)).unwrap();
