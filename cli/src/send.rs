@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
-use microtween::sync::{NodeEvent, Link, Message, NodeId};
+use microtween::sync::{Link, Message, NodeEvent, NodeId};
 use microtween::wire::ValueType;
 use microtween::{Channel, Ease, Instant, Pattern, State};
 

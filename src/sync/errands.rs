@@ -2,7 +2,7 @@
 
 use super::random::Random;
 use super::schedule::{REPEATS, earliest, repeat_gap_ms};
-use super::{SyncError, Message, Sample};
+use super::{Message, Sample, SyncError};
 use crate::wire::Record;
 use crate::{Channel, Instant};
 

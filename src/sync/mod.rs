@@ -33,8 +33,8 @@ mod window;
 
 pub use crate::wire::header::NodeId;
 pub use crate::wire::message::{Message, MessageError};
-pub use config::{NodeConfig, Link};
-pub use error::{SyncError, Refusal, Stats};
+pub use config::{Link, NodeConfig};
+pub use error::{Refusal, Stats, SyncError};
 pub use event::{NodeEvent, Obstacle, Sample};
 pub use node::Node;
 pub use objects::{ObjectEvent, Objects};

@@ -13,7 +13,7 @@ use super::schedule::{Schedule, earliest};
 use super::transmit::Beacon;
 use super::trust::Trust;
 use super::upkeep::Timers;
-use super::{NodeConfig, SyncError, NodeEvent, Message, NodeId, Peer, Sample, Stats};
+use super::{Message, NodeConfig, NodeEvent, NodeId, Peer, Sample, Stats, SyncError};
 use crate::wire::{Record, WireValue};
 use crate::{Channel, Instant};
 

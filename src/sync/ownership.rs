@@ -7,7 +7,7 @@ use super::entry::{Entry, flag};
 use super::node::Life;
 use super::peer::Contact;
 use super::store::Stores;
-use super::{SyncError, NodeEvent, Node, NodeId, Pools};
+use super::{Node, NodeEvent, NodeId, Pools, SyncError};
 use crate::wire::Claim;
 use crate::{Channel, Instant};
 
@@ -106,7 +106,8 @@ impl<const C: usize, const P: usize> Node<C, P> {
             .with(channel, |_, _| ())
             .ok_or(SyncError::UnknownChannel)?;
         let us: NodeId = self.id();
-        let entry: &mut Entry = (self.entries.get_mut(channel)).ok_or(SyncError::ChannelTableFull)?;
+        let entry: &mut Entry =
+            (self.entries.get_mut(channel)).ok_or(SyncError::ChannelTableFull)?;
         entry.set(flag::RELEASING, false);
         match entry.owner() {
             Some(owner) if owner == us => return Ok(()),

@@ -8,7 +8,7 @@ use super::error::bump;
 use super::peer::{Contact, Stamp};
 use super::store::Stores;
 use super::window::Window;
-use super::{NodeEvent, Node, NodeId, Pools, Refusal, Sample};
+use super::{Node, NodeEvent, NodeId, Pools, Refusal, Sample};
 use crate::Instant;
 use crate::wire::{Header, Packet, Record, Seal, copy};
 

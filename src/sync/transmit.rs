@@ -6,7 +6,7 @@ use super::peer::Contact;
 use super::random::Random;
 use super::schedule::earliest;
 use super::store::Stores;
-use super::{NodeConfig, Link, Node, NodeId, Pools};
+use super::{Link, Node, NodeConfig, NodeId, Pools};
 use crate::Instant;
 use crate::wire::{Digest, Echo, Header, MAX_PACKET_BYTES, Nonce, Record, Seal, Writer};
 

@@ -33,7 +33,12 @@ pub(super) struct Trust {
 
 impl Trust {
     /// The nonce to challenge with.
-    pub(super) fn nonce(&mut self, config: &NodeConfig, random: &mut Random, now: Instant) -> Nonce {
+    pub(super) fn nonce(
+        &mut self,
+        config: &NodeConfig,
+        random: &mut Random,
+        now: Instant,
+    ) -> Nonce {
         let half_life_ms: u64 = (config.silence() / 2).into();
         self.nonce
             .take_if(|(_, since)| now.elapsed_since(*since) > half_life_ms);

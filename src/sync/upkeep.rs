@@ -5,7 +5,7 @@ use super::node::Life;
 use super::peer::Contact;
 use super::schedule::earliest;
 use super::store::{Change, Stores};
-use super::{NodeEvent, Node, NodeId, Obstacle, Pools};
+use super::{Node, NodeEvent, NodeId, Obstacle, Pools};
 use crate::{Channel, Instant};
 
 /// A correction moves a motion by 1 ms in this many, so it runs at 7/8 to 9/8 of its speed.

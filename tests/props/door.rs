@@ -1,6 +1,6 @@
 use microtween::props::DoorState::{Blocked, Closed, Closing, Open, Opening, Stopped};
 use microtween::props::{Door, DoorConfig, DoorState, Leaf, PropError};
-use microtween::sync::{NodeConfig, Node, NodeId};
+use microtween::sync::{Node, NodeConfig, NodeId};
 use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{Channel, Direction, Ease, Ending, Error, Event, Pool, Style, Timing};
 

@@ -1,6 +1,6 @@
 //! A shared key: forged, altered and replayed packets are refused.
 
-use microtween::sync::{NodeConfig, NodeEvent, Link, Message, Refusal};
+use microtween::sync::{Link, Message, NodeConfig, NodeEvent, Refusal};
 
 use crate::medium::PERFECT;
 use crate::world::World;
@@ -107,7 +107,10 @@ fn a_replay_is_refused_after_the_sender_restarts_or_leaves_or_falls_silent() {
     world.set(0, DOOR, 1000);
     world.run_ms(4000);
     assert_refused(&mut world, &recording, Refusal::Unproven);
-    assert_eq!(count!(world.boards[1].events, NodeEvent::PeerJoined { .. }), 3);
+    assert_eq!(
+        count!(world.boards[1].events, NodeEvent::PeerJoined { .. }),
+        3
+    );
 
     let (mut world, recording) = recorded(Link::TwoWay);
     world.board(0).leave();

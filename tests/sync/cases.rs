@@ -1,6 +1,6 @@
 //! Faults that other libraries have had, and the rules of time.
 
-use microtween::sync::{NodeConfig, NodeEvent, Link};
+use microtween::sync::{Link, NodeConfig, NodeEvent};
 use microtween::{Channel, Ending, Noise, State};
 
 use crate::medium::{Medium, PERFECT, UART, WIFI};
@@ -53,8 +53,14 @@ fn a_restarted_sender_is_followed_at_once() {
     world.start(0, DOOR, 1000, linear(1000));
     world.run_ms(500);
     assert_eq!(world.value(1, DOOR), 500);
-    assert_eq!(count!(world.boards[1].events, NodeEvent::PeerLeft { .. }), 1);
-    assert_eq!(count!(world.boards[1].events, NodeEvent::PeerJoined { .. }), 1);
+    assert_eq!(
+        count!(world.boards[1].events, NodeEvent::PeerLeft { .. }),
+        1
+    );
+    assert_eq!(
+        count!(world.boards[1].events, NodeEvent::PeerJoined { .. }),
+        1
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Bad packets, bad settings and full tables.
 
-use microtween::sync::{NodeConfig, SyncError, NodeEvent, Node, Obstacle, Refusal};
+use microtween::sync::{Node, NodeConfig, NodeEvent, Obstacle, Refusal, SyncError};
 use microtween::wire::Packet;
 use microtween::{Channel, Instant, Pool};
 

@@ -1,6 +1,6 @@
 //! How well boards agree on each kind of link. Clocks are off by up to ±100 ppm.
 
-use microtween::sync::{NodeConfig, Link};
+use microtween::sync::{Link, NodeConfig};
 use microtween::{Channel, State};
 
 use crate::medium::{BUS, HOSTILE, Medium, PERFECT, UART, WIFI};

@@ -1,7 +1,7 @@
 //! Named states, requests and live samples.
 
 use microtween::props::{Remote, Smoothing};
-use microtween::sync::{SyncError, NodeEvent, Message, ObjectEvent};
+use microtween::sync::{Message, NodeEvent, ObjectEvent, SyncError};
 
 use crate::medium::{HOSTILE, PERFECT};
 use crate::world::{TURRET, World, id};
@@ -125,7 +125,10 @@ fn requests_that_cannot_go_are_errors_and_an_owners_own_is_an_event() {
     );
     let results =
         [1, 2, 3, 4, 5].map(|it| board.node.request(DOOR, message("go", &[it]), board.now));
-    assert_eq!(results, [Ok(()), Ok(()), Ok(()), Ok(()), Err(SyncError::Busy)]);
+    assert_eq!(
+        results,
+        [Ok(()), Ok(()), Ok(()), Ok(()), Err(SyncError::Busy)]
+    );
     world.run_ms(1000);
     let asked = world.boards[0]
         .events

@@ -1,7 +1,7 @@
 //! Who may change a channel, and what happens when they go.
 
 use microtween::props::{Door, DoorConfig, DoorState, Leaf};
-use microtween::sync::{NodeConfig, SyncError, NodeEvent, Link};
+use microtween::sync::{Link, NodeConfig, NodeEvent, SyncError};
 use microtween::{Channel, Ease};
 
 use crate::medium::{HOSTILE, PERFECT, UART};
@@ -95,7 +95,10 @@ fn when_an_owner_falls_silent_each_board_holds_or_goes_to_its_safe_value() {
     world.run_ms(2000);
     world.boards[0].is_on = false;
     world.run_ms(4900);
-    assert_eq!(count!(world.boards[1].events, NodeEvent::OwnerLost { .. }), 0);
+    assert_eq!(
+        count!(world.boards[1].events, NodeEvent::OwnerLost { .. }),
+        0
+    );
     world.run_ms(1100);
     for index in [1, 2] {
         let events = &world.boards[index].events;

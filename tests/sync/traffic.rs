@@ -1,6 +1,6 @@
 //! How many bytes it takes.
 
-use microtween::sync::{NodeConfig, NodeEvent, Node, Obstacle};
+use microtween::sync::{Node, NodeConfig, NodeEvent, Obstacle};
 use microtween::wire::Packet;
 use microtween::{Direction, Ease, Flicker, Style, Timing, pattern};
 

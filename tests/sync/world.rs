@@ -7,7 +7,9 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::rc::Rc;
 
 use fastrand::Rng;
-use microtween::sync::{NodeConfig, SyncError, NodeEvent, Node, NodeId, ObjectEvent, Objects, Refusal};
+use microtween::sync::{
+    Node, NodeConfig, NodeEvent, NodeId, ObjectEvent, Objects, Refusal, SyncError,
+};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES};
 use microtween::{Channel, Instant, Pool, Track};
 

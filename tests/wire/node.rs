@@ -1,6 +1,6 @@
 //! What the fields mean: a node writes the page's bytes for a motion, and plays the motion from them.
 
-use microtween::sync::{NodeConfig, NodeEvent, Message, Node, NodeId, Objects, Obstacle, Refusal};
+use microtween::sync::{Message, Node, NodeConfig, NodeEvent, NodeId, Objects, Obstacle, Refusal};
 use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{
     Channel, Direction, Ease, Flicker, Instant, Keyframe, Limits, Mapping, Noise, Pool, Pulse,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use microtween::props::{Door, DoorConfig, DoorState, Leaf};
-use microtween::sync::{NodeConfig, Node, NodeId};
+use microtween::sync::{Node, NodeConfig, NodeId};
 use microtween::wire::{self, Deframer, MAX_FRAME_BYTES, MAX_PACKET_BYTES};
 use microtween::{Channel, Ease, Flicker, Instant, Noise, Pattern, Pool, State, Timing};
 
@@ -61,7 +61,11 @@ impl Board {
         }
         Ok(Self {
             role,
-            node: Node::new(NodeConfig::new(id).baud(BAUD), seed, Instant::from_millis(0))?,
+            node: Node::new(
+                NodeConfig::new(id).baud(BAUD),
+                seed,
+                Instant::from_millis(0),
+            )?,
             pool,
             deframer: Deframer::new(),
             door: None,

@@ -11,7 +11,7 @@ use std::time::{self, Duration};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use microtween::sync::{self, NodeConfig, Node, NodeId, Obstacle};
+use microtween::sync::{self, Node, NodeConfig, NodeId, Obstacle};
 use microtween::wire::{MAX_PACKET_BYTES, Packet, ValueType};
 use microtween::{Channel, Instant};
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{self, Duration};
 
-use microtween::sync::{NodeConfig, NodeEvent, Message, Node, NodeId, Objects};
+use microtween::sync::{Message, Node, NodeConfig, NodeEvent, NodeId, Objects};
 use microtween::wire::MAX_PACKET_BYTES;
 use microtween::{Channel, Instant, Pool};
 use rgb::Rgb;

@@ -1,7 +1,7 @@
 use std::fs;
 use std::net::UdpSocket;
 
-use microtween::sync::{NodeEvent, Message, NodeId};
+use microtween::sync::{Message, NodeEvent, NodeId};
 use microtween::{Ease, State, Timing};
 use rgb::Rgb;
 use serde_json::json;
