@@ -12,11 +12,11 @@ const RUNS: usize = 300;
 fn fastest<E>(start: impl Fn() -> E, tick: impl Fn(&mut E, u32)) -> f64 {
     let run = |_| {
         let mut engine = start();
-        let began = Instant::now();
+        let began: Instant = Instant::now();
         (0..TICKS).for_each(|_| tick(&mut engine, 1));
         began.elapsed()
     };
-    let best = (0..RUNS).map(run).min().unwrap_or(Duration::ZERO);
+    let best: Duration = (0..RUNS).map(run).min().unwrap_or(Duration::ZERO);
     best.as_secs_f64() * 1e9 / f64::from(TICKS) / TWEENS as f64
 }
 
@@ -30,7 +30,7 @@ fn main() {
         ("Linear to Quint", POLYNOMIALS),
     ] {
         let start_ours = || {
-            let mut ours = Ours::<i32>::empty();
+            let mut ours: Ours<i32> = Ours::<i32>::empty();
             assert!(ours.start(
                 work::in_turn(curves).map(work::ease),
                 DURATION_MS,

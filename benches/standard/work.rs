@@ -61,7 +61,7 @@ curves! {
 
 /// Standard curve number `index`, hidden from the optimiser.
 pub fn ease(index: usize) -> Ease {
-    let (style, direction) = EASES[black_box(index)];
+    let (style, direction): (Style, Direction) = EASES[black_box(index)];
     Ease::new(style, direction)
 }
 
@@ -95,9 +95,9 @@ impl<T: Moving + Default, const N: usize, const X: usize> Ours<T, N, X> {
         span: impl Fn(usize) -> (T, T),
     ) -> bool {
         (0..N).zip(eases).all(|(index, ease)| {
-            let channel = Channel::new(index as u16);
+            let channel: Channel = Channel::new(index as u16);
             let (from, to) = black_box(span(index));
-            let timing = Timing::new(black_box(duration_ms), ease);
+            let timing: Timing = Timing::new(black_box(duration_ms), ease);
             self.pool.insert(channel, from).is_ok()
                 && self.pool.start(channel, to, timing, self.now).is_ok()
         })

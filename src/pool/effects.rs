@@ -1,4 +1,4 @@
-//! Starting the motions that take an effect slot, and seeking and changing speed.
+//! Starting the motions that take an effect slot.
 
 use super::effect_slot::EffectSlot;
 use super::reader::Peek;
@@ -6,9 +6,7 @@ use super::runner::{Playhead, Runner};
 use super::slot::{Slot, flag};
 use super::{Channel, MotionId, Pool, Reader, View};
 use crate::Error;
-use crate::motion::{
-    Beat, Blend, Effect, Limits, Motion, Path, Program, Pulse, Speed, Target, Timing,
-};
+use crate::motion::{Beat, Blend, Effect, Limits, Motion, Path, Program, Pulse, Target, Timing};
 use crate::time::Instant;
 use crate::value::{Lerp, Scalar, Velocity};
 
@@ -24,7 +22,7 @@ use crate::value::{Lerp, Scalar, Velocity};
 /// ```
 impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
     #[inline]
-    fn effect_view(&mut self) -> View<'_, T> {
+    pub(super) fn effect_view(&mut self) -> View<'_, T> {
         const {
             assert!(
                 X > 0,
@@ -159,47 +157,6 @@ impl<T: Lerp, const N: usize, const X: usize> Pool<T, N, X> {
     {
         self.effect_view().pulse(channel, pulse, measurement, now)
     }
-
-    /// Jumps the channel's motion to `position_ms` from its very start, delays included. It needs
-    /// no effect slot. Cues in between do not fire, and a paused motion stays paused.
-    ///
-    /// # Errors
-    /// [`Error::UnknownChannel`], [`Error::NotOwner`], or [`Error::AtRest`] if there is no motion.
-    ///
-    /// ```
-    /// # use microtween::{Channel, Ease, Instant, Pool, Timing};
-    /// # let (sky, at) = (Channel::new(0), Instant::from_millis);
-    /// # let mut pool = Pool::<u8, 1>::new();
-    /// pool.insert(sky, 200)?;
-    /// pool.start(sky, 0, Timing::new(1_800_000, Ease::LINEAR), at(0))?;
-    /// pool.seek(sky, 1_350_000, at(10))?;
-    /// assert_eq!(pool.value(sky), Some(50));
-    /// # Ok::<(), microtween::Error>(())
-    /// ```
-    pub fn seek(&mut self, channel: Channel, position_ms: u64, now: Instant) -> Result<(), Error> {
-        self.view().seek(channel, position_ms, now)
-    }
-
-    /// Plays the rest of the channel's motion at `speed`, with no jump in its value. The next
-    /// motion starts at normal speed.
-    ///
-    /// # Errors
-    /// [`Error::UnknownChannel`], [`Error::NotOwner`], [`Error::AtRest`] if there is no motion, or
-    /// [`Error::NoEffectSlot`], since a tween takes one from here on.
-    ///
-    /// ```
-    /// # use microtween::{Channel, Ease, Instant, Pool, Speed, Timing};
-    /// # let (wheel, at) = (Channel::new(0), Instant::from_millis);
-    /// # let mut pool = Pool::<u16, 1, 1>::new();
-    /// pool.insert(wheel, 0)?;
-    /// pool.start(wheel, 1000, Timing::new(2000, Ease::LINEAR).forever(), at(0))?;
-    /// pool.set_speed(wheel, Speed::from_ratio(2, 1)?, at(500))?;
-    /// assert_eq!(pool.value_at(wheel, at(750)), Some(500));
-    /// # Ok::<(), microtween::Error>(())
-    /// ```
-    pub fn set_speed(&mut self, channel: Channel, speed: Speed, now: Instant) -> Result<(), Error> {
-        self.effect_view().set_speed(channel, speed, now)
-    }
 }
 
 impl<T: Lerp> Reader<'_, T> {
@@ -217,13 +174,6 @@ impl<T: Lerp> Reader<'_, T> {
         own.or_else(|| first(&EffectSlot::is_idle))
             .or_else(|| first(&|effect| effect.live().is_none_or(is_over)))
             .ok_or(Error::NoEffectSlot)
-    }
-
-    /// Finds a channel of this board's that is still running at `now`.
-    fn find_running(&self, channel: Channel, now: Instant) -> Result<(usize, Peek<T>), Error> {
-        let index: usize = self.find_own(channel)?;
-        let peek: Option<Peek<T>> = self.peek(index, now).filter(|peek| peek.running);
-        Ok((index, peek.ok_or(Error::AtRest)?))
     }
 }
 
@@ -403,49 +353,5 @@ impl<T: Lerp> View<'_, T> {
             self.commit(index);
         }
         Ok(Some(id))
-    }
-
-    fn seek(&mut self, channel: Channel, position: u64, now: Instant) -> Result<(), Error> {
-        let (index, peek): (usize, Peek<T>) = self.reader().find_running(channel, now)?;
-        self.touch(index, now)?;
-        if let (Some(runner), Some(place)) = (peek.runner, peek.slot.effect_index()) {
-            let playhead: Playhead = Playhead {
-                position,
-                fraction: 0,
-                ..runner.playhead
-            };
-            // Seeking to where it is must not fire that moment's cues again.
-            let cues_from: u64 =
-                position.saturating_add(u64::from(position == runner.playhead.position));
-            self.install(index, place, &runner.program, playhead, cues_from);
-        } else if let Some(slot) = self.slots.get_mut(index) {
-            slot.seek(position, peek.now);
-            self.evaluate(index);
-        }
-        self.commit(index);
-        Ok(())
-    }
-
-    fn set_speed(&mut self, channel: Channel, speed: Speed, now: Instant) -> Result<(), Error> {
-        let (index, peek): (usize, Peek<T>) = self.reader().find_running(channel, now)?;
-        if peek
-            .runner
-            .map_or(Speed::NORMAL, |runner| runner.playhead.speed)
-            == speed
-        {
-            return self.touch(index, now).map(drop);
-        }
-        let place: usize = self.reader().effect_slot_for(index, now)?;
-        self.touch(index, now)?;
-        if let Some(runner) = self.runner_mut(index) {
-            runner.playhead.speed = speed;
-        } else {
-            let program: Program<T> =
-                Program::new(Motion::Tween(peek.slot.blend(self.ledger.kernel)));
-            let playhead: Playhead = Playhead::new(peek.slot.position(peek.now), peek.now);
-            self.install(index, place, &program, Playhead { speed, ..playhead }, 0);
-        }
-        self.commit(index);
-        Ok(())
     }
 }

@@ -7,6 +7,7 @@
 mod effect_slot;
 mod effects;
 mod event;
+mod playback;
 mod queries;
 mod reader;
 mod replica;

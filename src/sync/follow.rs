@@ -128,7 +128,7 @@ impl<const C: usize, const P: usize> Node<C, P> {
             source.was_overtaken = true;
             return;
         }
-        let is_ours = stores.with(channel, |store, _| {
+        let is_ours: Option<bool> = stores.with(channel, |store, _| {
             body.value_type().is_none_or(|it| it == store.value_type())
         });
         if is_ours != Some(true) {

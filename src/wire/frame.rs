@@ -120,7 +120,7 @@ impl Deframer {
             if progress.code == 0 {
                 return None;
             }
-            let packet = check(&self.content, progress);
+            let packet: Result<&[u8], FrameError> = check(&self.content, progress);
             self.bad_frames = self.bad_frames.saturating_add(packet.is_err().into());
             return Some(packet);
         }

@@ -47,7 +47,7 @@ impl<'a> Bytes<'a> {
     }
 
     pub(super) fn take(&mut self, length: usize) -> Result<&'a [u8], PacketError> {
-        let (taken, rest) = self
+        let (taken, rest): (&[u8], &[u8]) = self
             .rest
             .split_at_checked(length)
             .ok_or(PacketError::Truncated)?;

@@ -231,7 +231,8 @@ impl Digest {
         let revision_high: u64 = reader.field("revision high", Bytes::varint)?;
         let mut back = |name: &'static str| -> Result<u64, PacketError> {
             let present: bool = !reader.bytes.is_empty();
-            let back = reader.optional(present, |reader| reader.field(name, Bytes::varint))?;
+            let back: Option<u64> =
+                reader.optional(present, |reader| reader.field(name, Bytes::varint))?;
             Ok(back.unwrap_or(0))
         };
         Ok(Self {

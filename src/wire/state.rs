@@ -103,7 +103,7 @@ impl<'a> StateRecord<'a> {
         reader: &mut Reader<'a, '_, impl Listener>,
     ) -> Result<Self, PacketError> {
         let channel: Channel = read_channel(reader)?;
-        let (flags, value_type) = if kind < kind::OBJECT {
+        let (flags, value_type): (u8, ValueType) = if kind < kind::OBJECT {
             read_type(reader)?
         } else {
             let flags: u8 =

@@ -57,7 +57,7 @@ fn put<T: WireValue>(part: &T, bytes: &mut &mut [u8]) {
 
 /// Reads a part of a value, and steps past it.
 pub(crate) fn take<T: WireValue>(bytes: &mut &[u8]) -> Option<T> {
-    let (own, rest) = bytes.split_at_checked(T::TYPE.size_bytes())?;
+    let (own, rest): (&[u8], &[u8]) = bytes.split_at_checked(T::TYPE.size_bytes())?;
     *bytes = rest;
     T::read(own)
 }

@@ -174,7 +174,7 @@ impl ValueType {
         let Some((_, code, _, size)) = self.spelled() else {
             return hex(value, f);
         };
-        let (open, close) = if self.is_scalar() {
+        let (open, close): (&str, &str) = if self.is_scalar() {
             ("", "")
         } else {
             ("[", "]")

@@ -13,9 +13,9 @@ use {defmt_rtt as _, embassy_time as _, panic_probe as _};
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let board = embassy_rp::init(Default::default());
+    let board: embassy_rp::Peripherals = embassy_rp::init(Default::default());
 
-    let mut ours = Ours::<i32>::empty();
+    let mut ours: Ours<i32> = Ours::<i32>::empty();
     assert!(ours.start(
         work::in_turn(ALL_CURVES).map(work::ease),
         DURATION_MS,
@@ -23,7 +23,7 @@ fn main() -> ! {
     ));
     time(Output::new(board.PIN_2, Level::Low), &mut || ours.tick(1));
 
-    let mut peer = Peer::start(ALL_CURVES);
+    let mut peer: Peer = Peer::start(ALL_CURVES);
     time(Output::new(board.PIN_3, Level::Low), &mut || peer.tick(1));
 
     loop {

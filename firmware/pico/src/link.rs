@@ -52,7 +52,8 @@ impl Link {
     }
 
     async fn transmit(&mut self, pool: &mut Channels) {
-        let (mut packet, mut frame) = ([0; MAX_PACKET_BYTES], [0; MAX_FRAME_BYTES]);
+        let (mut packet, mut frame): ([u8; MAX_PACKET_BYTES], [u8; MAX_FRAME_BYTES]) =
+            ([0; MAX_PACKET_BYTES], [0; MAX_FRAME_BYTES]);
         while let Some(packet) = self.node.poll_transmit(pool, &mut packet, now()) {
             let frame: &[u8] = unwrap!(wire::frame(packet, &mut frame));
             unwrap!(self.uart.write_all(frame).await);

@@ -8,7 +8,7 @@ use crate::{machine, println};
 
 /// The instructions that `work` takes, less those of calling it.
 pub fn instructions(mut work: impl FnMut()) -> u32 {
-    let overhead = machine::count(black_box(&mut || ()));
+    let overhead: u32 = machine::count(black_box(&mut || ()));
     machine::count(black_box(&mut work)).saturating_sub(overhead)
 }
 
@@ -30,15 +30,15 @@ pub fn stack_bytes(work: &mut dyn FnMut()) -> u32 {
     const WORDS: usize = 4096;
     const PAINT: u32 = 0xa5c3_3c5a;
 
-    let work = black_box(work);
-    let top = machine::stack_pointer();
+    let work: &mut dyn FnMut() = black_box(work);
+    let top: *mut u32 = machine::stack_pointer();
     // SAFETY (both blocks): the words below the stack pointer are unused RAM, as there are no
     // interrupts and these loops call nothing.
     for depth in 1..=WORDS {
         unsafe { top.sub(depth).write_volatile(PAINT) };
     }
     work();
-    let mut depth = WORDS;
+    let mut depth: usize = WORDS;
     while depth > 0 && unsafe { top.sub(depth).read_volatile() } == PAINT {
         depth -= 1;
     }
@@ -57,14 +57,14 @@ pub struct Cost {
 impl Cost {
     /// The cost of calling `tick` as often as the standard work does.
     pub fn of_ticks(mut tick: impl FnMut()) -> Self {
-        let mut cost = Self::default();
+        let mut cost: Self = Self::default();
         (0..TICKS).for_each(|_| cost.add(&mut tick));
         cost
     }
 
     /// Counts one more call.
     pub fn add(&mut self, work: impl FnMut()) {
-        let count = instructions(work);
+        let count: u32 = instructions(work);
         self.total += u64::from(count);
         self.calls += 1;
         self.worst = self.worst.max(count);
@@ -72,8 +72,8 @@ impl Cost {
 
     /// Prints the mean of a call, shared among the `items` that each call served.
     pub fn report_mean(self, name: impl Display, items: usize) {
-        let shares = self.calls * items as u64;
-        let tenths = (self.total * 10 + shares / 2) / shares;
+        let shares: u64 = self.calls * items as u64;
+        let tenths: u64 = (self.total * 10 + shares / 2) / shares;
         report(name, format_args!("{}.{}", tenths / 10, tenths % 10));
     }
 }

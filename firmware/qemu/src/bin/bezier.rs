@@ -22,12 +22,12 @@ const KEYWORDS: [(Ease, [f32; 2], [f32; 2]); 4] = [
 fn run() {
     check_counter();
 
-    let (mut ours, mut peer) = (Cost::default(), Cost::default());
+    let (mut ours, mut peer): (Cost, Cost) = (Cost::default(), Cost::default());
     for (ease, first, second) in black_box(KEYWORDS) {
-        let curve = BezierCurve::from(first.into(), second.into());
+        let curve: BezierCurve = BezierCurve::from(first.into(), second.into());
         for tick in 1..=TICKS {
-            let progress = f64::from(tick) / f64::from(DURATION_MS);
-            let fraction = Fraction::from_f32(progress as f32);
+            let progress: f64 = f64::from(tick) / f64::from(DURATION_MS);
+            let fraction: Fraction = Fraction::from_f32(progress as f32);
             let (mut our_value, mut peer_value) = (Fraction::ZERO, 0.0);
             ours.add(|| our_value = ease.apply(fraction));
             peer.add(|| peer_value = curve.y(progress));
@@ -38,8 +38,8 @@ fn run() {
     report("cubic Bézier, worst evaluation", ours.worst);
     peer.report_mean("keyframe: cubic Bézier, one evaluation", 1);
 
-    let mut pooled = Ours::<i32>::empty();
-    let eases = black_box(KEYWORDS).map(|(ease, ..)| ease);
+    let mut pooled: Ours<i32> = Ours::<i32>::empty();
+    let eases: [Ease; 4] = black_box(KEYWORDS).map(|(ease, ..)| ease);
     assert!(pooled.start(eases.into_iter().cycle(), DURATION_MS, work::span));
     Cost::of_ticks(|| pooled.tick(1)).report_mean("cubic Bézier in a pool, a tween a tick", TWEENS);
 }

@@ -7,6 +7,6 @@ use microtween_qemu::work::{ALL_CURVES, Peer, TICKS};
 microtween_qemu::weighed!(run);
 
 fn run() {
-    let mut peer = Peer::start(ALL_CURVES);
+    let mut peer: Peer = Peer::start(ALL_CURVES);
     (0..TICKS).for_each(|_| peer.tick(1));
 }

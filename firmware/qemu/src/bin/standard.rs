@@ -21,18 +21,18 @@ fn run() {
 }
 
 fn compare(name: &str, curves: usize) {
-    let mut ours = Ours::<i32>::empty();
+    let mut ours: Ours<i32> = Ours::<i32>::empty();
     assert!(ours.start(
         work::in_turn(curves).map(work::ease),
         DURATION_MS,
         work::span
     ));
-    let cost = Cost::of_ticks(|| ours.tick(1));
+    let cost: Cost = Cost::of_ticks(|| ours.tick(1));
     cost.report_mean(format_args!("{name}, a tween a tick"), TWEENS);
     report(format_args!("{name}, worst tick of all 32"), cost.worst);
 
-    let mut peer = Peer::start(curves);
-    let cost = Cost::of_ticks(|| peer.tick(1));
+    let mut peer: Peer = Peer::start(curves);
+    let cost: Cost = Cost::of_ticks(|| peer.tick(1));
     cost.report_mean(format_args!("tween: {name}, a tween a tick"), TWEENS);
     report(
         format_args!("tween: {name}, worst tick of all 32"),
@@ -45,7 +45,7 @@ fn compare(name: &str, curves: usize) {
         assert!(ours.abs_diff(peer) <= 25, "{ours} against {peer}");
     }
 
-    let mut last = Cost::default();
+    let mut last: Cost = Cost::default();
     last.add(|| ours.tick(1));
     report(
         format_args!("{name}, the tick that ends all 32"),

@@ -14,7 +14,7 @@ const TOP: u32 = 0x00ff_ffff;
 #[inline(never)]
 pub(crate) fn count(work: &mut dyn FnMut()) -> u32 {
     // SAFETY: nothing else uses SysTick, and there are no interrupts.
-    let mut timer = unsafe { cortex_m::Peripherals::steal() }.SYST;
+    let mut timer: SYST = unsafe { cortex_m::Peripherals::steal() }.SYST;
     timer.set_clock_source(SystClkSource::Core);
     timer.set_reload(TOP);
     timer.clear_current();
@@ -22,12 +22,12 @@ pub(crate) fn count(work: &mut dyn FnMut()) -> u32 {
     while SYST::get_current() == 0 {}
     timer.has_wrapped();
 
-    let before = SYST::get_current();
+    let before: u32 = SYST::get_current();
     work();
-    let ticks = u64::from(before.wrapping_sub(SYST::get_current()));
+    let ticks: u64 = u64::from(before.wrapping_sub(SYST::get_current()));
 
     assert!(!timer.has_wrapped(), "too much work for one count");
-    let ticks_a_thousand = MEGAHERTZ * INSTRUCTION_NS;
+    let ticks_a_thousand: u64 = MEGAHERTZ * INSTRUCTION_NS;
     ((ticks * 1000 + ticks_a_thousand / 2) / ticks_a_thousand) as u32
 }
 

@@ -15,7 +15,7 @@ fn retired() -> u32 {
 /// The instructions of `work`, plus a constant.
 #[inline(never)]
 pub(crate) fn count(work: &mut dyn FnMut()) -> u32 {
-    let before = retired();
+    let before: u32 = retired();
     work();
     retired().wrapping_sub(before)
 }

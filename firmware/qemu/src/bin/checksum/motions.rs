@@ -5,7 +5,7 @@ use core::hint::black_box;
 use fastrand::Rng;
 use microtween::{
     Channel, Cue, Ease, Flicker, Fraction, Glide, Instant, Keyframe, Limits, Mapping, Noise,
-    Pattern, Pool, Pulse, Scalar, Speed, Target, Track, checked, pattern,
+    Pattern, Pool, Pulse, Scalar, Speed, Target, Timing, Track, checked, pattern,
 };
 
 use crate::sum::{Sum, part};
@@ -102,7 +102,7 @@ fn pool<T: Value + Scalar>(sum: &mut Sum, track: Track<T>, any_value: fn(&mut Rn
         let (channel, goal): (Channel, T) =
             (Channel::new(random.u16(..CHANNELS)), any_value(&mut random));
         let duration_ms: u32 = DURATIONS_MS[usize::from(random.u8(..8))];
-        let timing = any_timing(&mut random, duration_ms, ease);
+        let timing: Timing = any_timing(&mut random, duration_ms, ease);
         let speed: Speed = Speed::from_ratio(random.u32(1..30), 7).unwrap();
         match random.u8(..20) {
             0 => sum.add(pool.glide(channel, goal, any_limits(&mut random), now)),

@@ -40,7 +40,7 @@ impl Board {
         let config: NodeConfig = key.map_or(config, |key| config.key(key));
         let mut pool: Pool<u16, TWEENS> = Pool::new();
         channels(TWEENS).for_each(|channel| pool.insert(channel, 1000).unwrap());
-        let node = Node::new(config, id.into(), Instant::from_millis(0)).unwrap();
+        let node: Node<TWEENS, 4> = Node::new(config, id.into(), Instant::from_millis(0)).unwrap();
         Self { node, pool }
     }
 
@@ -60,7 +60,7 @@ fn channels(count: usize) -> impl Iterator<Item = Channel> {
 
 /// An owner of every channel and its follower, five seconds after they met.
 fn settled(key: Option<[u8; 16]>) -> (Board, Board, Instant) {
-    let (mut owner, mut follower) = (Board::new(1, key), Board::new(2, key));
+    let (mut owner, mut follower): (Board, Board) = (Board::new(1, key), Board::new(2, key));
     let mut now: Instant = Instant::from_millis(0);
     channels(TWEENS).for_each(|channel| owner.node.own(&mut owner.pool, channel, now).unwrap());
     for _ in 0..500 {
@@ -101,10 +101,11 @@ fn everyday(name: &str, fades: usize, key: Option<[u8; 16]>) {
     for channel in channels(fades) {
         owner.pool.start(channel, 2000, timing, now).unwrap();
     }
-    let (mut packet, mut frame) = ([0; MAX_PACKET_BYTES], [0; MAX_FRAME_BYTES]);
+    let (mut packet, mut frame): ([u8; MAX_PACKET_BYTES], [u8; MAX_FRAME_BYTES]) =
+        ([0; MAX_PACKET_BYTES], [0; MAX_FRAME_BYTES]);
     let mut size: usize = 0;
     let encoding: u32 = instructions(|| {
-        let packet = owner.node.poll_transmit(&mut owner.pool, &mut packet, now);
+        let packet: Option<&[u8]> = owner.node.poll_transmit(&mut owner.pool, &mut packet, now);
         size = packet.map_or(0, <[u8]>::len);
     });
     let packet: &[u8] = &packet[..size];
