@@ -187,6 +187,23 @@ fn noise_follows_the_page_s_recipe() {
 }
 
 #[test]
+fn noise_has_the_page_s_value() {
+    let (_, pool) = follower(&record(10, "07 42 e807 02 ac02 0000 ffff"));
+    assert_eq!(pool.value(DOOR), Some(53_423));
+}
+
+#[test]
+fn a_bad_value_stops_only_its_own_channel() {
+    let (mut node, _) = board(NodeConfig::new(NodeId::new(2)));
+    let mut relays = Pool::<bool, 2>::new();
+    relays.insert(DOOR, false).unwrap();
+    relays.insert(Channel::new(8), false).unwrap();
+    let states = packet("83 07 07 02  83 08 07 01");
+    assert_eq!(node.receive(&mut relays, &states, NOW), Ok(()));
+    assert!(relays.values().map(|(_, on)| on).eq([false, true]));
+}
+
+#[test]
 fn neighbours_share_a_record_and_a_repeat_says_when_each_changed() {
     let (mut node, mut pool) = board(NodeConfig::new(NodeId::new(1)));
     for (channel, value) in [(DOOR, 1500), (Channel::new(8), 2000)] {
@@ -259,7 +276,7 @@ fn the_tag_is_siphash_of_all_before_it() {
         .link(microtween::sync::Link::ListenOnly);
     let (mut node, mut pool) = board(listener);
     let mut sealed = hex("30 0100 cdab e80300 01  84 07 02 dc05  01000000");
-    sealed.extend(tag(&sealed));
+    sealed.extend(hex("0f83178902ededa4"));
     for bit in 0..8 * sealed.len() {
         let mut altered = sealed.clone();
         altered[bit / 8] ^= 1 << (bit % 8);
