@@ -2,6 +2,9 @@
 //!
 //! A CRC loses its guaranteed distance inside COBS, since one flipped bit can move a zero. Only its
 //! width protects the packet, which is why it has 32 bits.
+//!
+//! The bytes are those of the `cobs` crate, which is not used. With version 0.5, deframing takes 11 to
+//! 16% more instructions on a Cortex-M0, and the encoder links a panic when overflow checks are on.
 
 use crc::{CRC_32_ISCSI, Crc, NoTable};
 
