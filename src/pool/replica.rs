@@ -92,11 +92,6 @@ impl<T: Lerp> View<'_, T> {
         self.replace_flag(index, flag::FOLLOWED, followed);
     }
 
-    /// Puts a channel at rest on `value`, cancelling its motion.
-    pub(crate) fn restore_rest(&mut self, index: usize, value: T, now: Instant) {
-        self.rest_on(index, value, now);
-    }
-
     /// Makes `run` the channel's motion at `now`. If it `continues` the present one (a pause, a
     /// seek, a change of speed), that keeps its id and does not end. Cues from the position
     /// `cues_from` on fire. With `None` it is the same motion, and its cues go on from where they were.

@@ -178,7 +178,8 @@ fn next_cue<T: Lerp>(effects: &mut [EffectSlot<T>]) -> Option<Event> {
 }
 
 /// Swaps the last channel and its slot down into order, and says whether they moved. Swapping
-/// keeps `memmove`, which is large, out of the firmware.
+/// keeps `memmove`, which is large, out of the firmware. Unlike [`sink_last_to`] it needs no index,
+/// which keeps the search and a tween-only firmware smaller.
 fn sink_last<T>(mut channels: &mut [Channel], mut slots: &mut [Slot<T>]) -> bool {
     let mut moved: bool = false;
     while let ([.., lower, upper], [.., lower_slot, upper_slot]) = (&mut *channels, &mut *slots) {

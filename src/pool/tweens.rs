@@ -297,7 +297,8 @@ impl<T: Lerp> View<'_, T> {
         })
     }
 
-    pub(super) fn rest_on(&mut self, index: usize, value: T, now: Instant) {
+    /// Puts a channel at rest on `value`, cancelling its motion.
+    pub(crate) fn rest_on(&mut self, index: usize, value: T, now: Instant) {
         self.advance(now);
         self.refresh(index);
         self.end(index, Ending::Cancelled);

@@ -128,7 +128,7 @@ impl<T: Lerp + WireValue> Store for WithTracks<'_, T> {
 
     fn halt(&mut self, index: usize, now: Instant) {
         if let Some(snapshot) = self.snapshot(index, now) {
-            self.pool.restore_rest(index, snapshot.value, now);
+            self.pool.rest_on(index, snapshot.value, now);
         }
     }
 
@@ -146,7 +146,7 @@ impl<T: Lerp + WireValue> WithTracks<'_, T> {
     fn rest(&mut self, index: usize, value: T, now: Instant) {
         let soon: Option<Snapshot<T>> = self.snapshot(index, now.after(END_SLACK_MS));
         if !soon.is_some_and(|soon| soon.run.is_none() && same_value(&soon.value, &value)) {
-            self.pool.restore_rest(index, value, now);
+            self.pool.rest_on(index, value, now);
         }
     }
 
